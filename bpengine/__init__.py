@@ -1,0 +1,30 @@
+"""Backpropagation with every number on show.
+
+    >>> from bpengine import Run, load
+    >>> Run(load("by-hand")).step().layers[0].delta.tolist()
+    [[0.0625, -0.1875]]
+
+The mathematics is in `equations.py`.
+"""
+
+from bpengine.errors import InputError
+from bpengine.experiment import Experiment
+from bpengine.files import EXAMPLES, load, save
+from bpengine.network import Parameter
+from bpengine.run import Result, Run
+from bpengine.timeline import Timeline
+from bpengine.trace import LayerTrace, Trace
+
+__all__ = [
+    "EXAMPLES",
+    "Experiment",
+    "InputError",
+    "LayerTrace",
+    "Parameter",
+    "Result",
+    "Run",
+    "Timeline",
+    "Trace",
+    "load",
+    "save",
+]

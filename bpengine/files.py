@@ -1,0 +1,70 @@
+"""Reading and writing experiments."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bpengine import limits
+from bpengine.disk import read_bytes, write_whole
+from bpengine.errors import InputError
+from bpengine.experiment import Experiment
+from bpengine.schema import named_errors
+
+EXAMPLES = {path.stem: path for path in sorted((Path(__file__).parent / "examples").glob("*.json"))}
+
+
+def load(source: str | Path | Mapping[str, Any]) -> Experiment:
+    """An experiment from a file, a built-in example's name or a dict. Its data may name files of yours."""
+    if isinstance(source, Mapping):
+        return _validate(source, folder=Path.cwd())
+    path = Path(source)
+    if not path.is_file() and str(source) in EXAMPLES:
+        return example(str(source))
+    if not path.exists():
+        raise InputError(
+            "“{name}” is neither a file nor an example. The examples are: {examples}.",
+            name=str(source),
+            examples=", ".join(EXAMPLES),
+        )
+    return _validate(_decode(read_bytes(path, limits.FILE_BYTES)), folder=path.parent)
+
+
+def example(name: str) -> Experiment:
+    if name not in EXAMPLES:
+        raise InputError("There is no example called “{name}”.", name=name[:50])
+    return parse(EXAMPLES[name].read_bytes())
+
+
+def parse(document: str | bytes) -> Experiment:
+    """An experiment from someone else's JSON. It can never name a path."""
+    return _validate(_decode(document), folder=None)
+
+
+def dumps(experiment: Experiment) -> str:
+    return experiment.model_dump_json(exclude_none=True)
+
+
+def save(experiment: Experiment, path: str | Path) -> None:
+    write_whole(Path(path), dumps(experiment).encode())
+
+
+def _decode(document: str | bytes) -> object:
+    if len(document) > limits.FILE_BYTES:
+        raise InputError("The file is larger than the limit of {limit} MB.", limit=limits.FILE_BYTES >> 20)
+    try:
+        return json.loads(document)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            "This is not valid JSON: see line {line}, column {column} ({reason}).",
+            line=error.lineno,
+            column=error.colno,
+            reason=error.msg,
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError("This is not an experiment file: it must be JSON, saved as UTF-8.") from None
+
+
+def _validate(document: object, folder: Path | None) -> Experiment:
+    with named_errors():
+        return Experiment.model_validate(document, context=None if folder is None else {"folder": folder})

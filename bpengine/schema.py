@@ -1,0 +1,67 @@
+"""What all parts of an experiment file share: their strictness, and errors that name the key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from bpengine import limits
+from bpengine.errors import InputError
+
+# Strict, so that `true` or "1,5" is never taken for a number.
+Number = Annotated[float, Field(strict=True)]
+Count = Annotated[int, Field(strict=True, ge=0, le=2**53)]
+Seed = Annotated[int, Field(strict=True, ge=0, le=limits.SEED)]
+Rows = list[list[Number]]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some keys changed, checked like the original."""
+        with named_errors():
+            return self.model_validate({**dict(self), **changes})
+
+
+@contextmanager
+def named_errors() -> Iterator[None]:
+    """Turns pydantic's list of complaints into one InputError."""
+    try:
+        yield
+    except ValidationError as error:
+        # A misspelt key also counts as a missing one; the misspelling is the cause.
+        problems = error.errors(include_url=False, include_input=False)
+        raise _explain(min(problems, key=lambda problem: problem["type"] != "extra_forbidden")) from None
+
+
+def _explain(problem: ErrorDetails) -> InputError:
+    context = problem.get("ctx", {})
+    if isinstance(own := context.get("error"), InputError):
+        return own
+    # Tags in angle brackets name a kind of data, and are no keys of the file.
+    steps = [step for step in problem["loc"] if not str(step).startswith("<")]
+    key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)[1:200] or "JSON"
+    match problem["type"]:
+        case "extra_forbidden":
+            return InputError("{key}: there is no such key.", key=key)
+        case "missing":
+            return InputError("{key} is missing.", key=key)
+        case "literal_error":
+            choices = context["expected"].replace(" or ", ", ")
+            return InputError("{key} must be one of: {choices}.", key=key, choices=choices)
+        case "float_type" | "finite_number":
+            return InputError("{key} must be a finite number.", key=key)
+        case "int_type":
+            return InputError("{key} must be a whole number.", key=key)
+        case "greater_than":
+            return InputError("{key} must be greater than {limit}.", key=key, limit=context["gt"])
+        case "greater_than_equal":
+            return InputError("{key} must be at least {limit}.", key=key, limit=context["ge"])
+        case "less_than":
+            return InputError("{key} must be less than {limit}.", key=key, limit=context["lt"])
+        case "less_than_equal":
+            return InputError("{key} must be at most {limit}.", key=key, limit=context["le"])
+    return InputError("{key} is not valid: {reason}.", key=key, reason=problem["msg"])
