@@ -1,0 +1,1 @@
+"""Teaching with a trace: questions, answers, the usual mistakes, exercises and worksheets."""

@@ -1,0 +1,53 @@
+"""Links that carry a whole experiment. It travels after the #, which no server sees or logs."""
+
+import base64
+import json
+import zlib
+from typing import Literal
+from urllib.parse import urlencode
+
+from app.i18n import Language
+from bpengine import Experiment, InputError, files
+
+# "layers": δ = ∂C/∂z, as in the German text. "neurons": e = −∂C/∂a, as in the Czech text.
+Notation = Literal["layers", "neurons"]
+
+LINK_CHARACTERS = 8000
+UNPACKED_BYTES = 2**20
+
+
+def default_notation(language: Language) -> Notation:
+    return "neurons" if language == "cs" else "layers"
+
+
+def address(
+    base_url: str, experiment: Experiment, language: Language | None = None, notation: Notation | None = None
+) -> str:
+    """The page's address that opens this experiment."""
+    query = urlencode({key: value for key, value in (("lang", language), ("notation", notation)) if value})
+    return f"{base_url.rstrip('/')}/{'?' if query else ''}{query}#x={encode(experiment)}"
+
+
+def encode(experiment: Experiment) -> str:
+    document = experiment.model_dump(mode="json", exclude_defaults=True)
+    unpacked = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
+    if len(unpacked) <= UNPACKED_BYTES:
+        text = base64.urlsafe_b64encode(zlib.compress(unpacked, 9)).decode().rstrip("=")
+        if len(text) <= LINK_CHARACTERS:
+            return text
+    raise InputError("This experiment is too large for a link. Save it as a file instead.")
+
+
+def decode(text: str) -> Experiment:
+    damaged = InputError("This link is cut off or damaged. Ask for it again, and copy all of it.")
+    if len(text) > LINK_CHARACTERS:
+        raise damaged
+    unpacker = zlib.decompressobj()
+    try:
+        packed = base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
+        document = unpacker.decompress(packed, UNPACKED_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise damaged from None
+    if not unpacker.eof or len(document) > UNPACKED_BYTES:
+        raise damaged
+    return files.parse(document)
