@@ -1,0 +1,79 @@
+"""Fills static/vendor/ with the page's libraries and fonts, at the versions in deno.lock.
+
+Every installation runs this as a build hook. `make vendor` runs it alone.
+"""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from fontTools.varLib.instancer import instantiateVariableFont
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+ROOT = Path(__file__).parent
+PACKAGES = ROOT / "node_modules"
+VENDOR = ROOT / "static" / "vendor"
+
+LIT_MODULES = ["lit-html", "directive", "directive-helpers", "async-directive"]
+LIT_MODULES += [f"directives/{name}" for name in ("keyed", "live", "ref", "repeat")]
+SCRIPTS = {f"lit-html/{name}.js": f"lit-html/{name}.js" for name in LIT_MODULES}
+SCRIPTS["signals-core.js"] = "@preact/signals-core/dist/signals-core.mjs"
+LICENCES = {
+    "lit-html": "lit-html/LICENSE",
+    "signals-core": "@preact/signals-core/LICENSE",
+    "inter": "inter-ui/LICENSE.txt",
+    "stix-two-math": "@fontsource/stix-two-math/LICENSE",
+}
+
+
+def span(first: str, last: str) -> str:
+    return "".join(map(chr, range(ord(first), ord(last) + 1)))
+
+
+# The fonts keep only these characters, to load quickly. Any other is drawn in a font of the system.
+SHARED = span(" ", "~") + "\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}"
+SHARED += "ΔΘΣαβγδεηθλμξπστφ" + "−·×÷∘≈≠≤≥±∂∇′‖½√∞→←↑↓…"
+TEXT = SHARED + "ÄÖÜäöüß" + "ÁČĎÉĚÍŇÓŘŠŤÚŮÝŽáčďéěíňóřšťúůýž" + "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˡᵀ₀₁₂₃₄₅₆₇₈₉₊₋" + "“”„‘’‚–—°•✓✗©ŷ↔"
+# <mi> draws a letter from Unicode's mathematical italics, where h stands apart as ℎ.
+MATH = SHARED + span("𝐴", "𝑧") + "ℎ" + "𝛥𝛩𝛴𝛼𝛽𝛾𝛿𝜀𝜂𝜃𝜆𝜇𝜉𝜋𝜎𝜏𝜑𝜕𝛻" + "∑⋅⊙⊤∈⋯⋮⋱⏟⏞‾ˆ\u0302\u0305"
+
+
+def cut_down(source: str, characters: str, features: list[str]) -> TTFont:
+    font = TTFont(PACKAGES / source, recalcTimestamp=False)
+    subsetter = subset.Subsetter(subset.Options(layout_features=features, hinting=False))
+    subsetter.populate(text=characters)
+    subsetter.subset(font)
+    return font
+
+
+def write_fonts() -> None:
+    inter = cut_down("inter-ui/variable/InterVariable.woff2", TEXT, ["kern", "locl", "tnum"])
+    instantiateVariableFont(inter, {"wght": (400, 700), "opsz": None}).save(VENDOR / "inter.woff2")
+    # ssty holds the sturdier shapes for indices, and the prime that sits right as a superscript.
+    stix = "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2"
+    cut_down(stix, MATH, ["kern", "ssty", "dtls"]).save(VENDOR / "stix-two-math.woff2")
+
+
+def fill_vendor() -> None:
+    subprocess.run(["deno", "install", "--frozen", "--quiet"], cwd=ROOT, check=True)
+    shutil.rmtree(VENDOR, ignore_errors=True)
+    for target, source in SCRIPTS.items():
+        (VENDOR / target).parent.mkdir(parents=True, exist_ok=True)
+        script = (PACKAGES / source).read_bytes()
+        (VENDOR / target).write_bytes(re.sub(rb"//# sourceMappingURL=.*\n?", b"", script))
+    for name, source in LICENCES.items():
+        shutil.copyfile(PACKAGES / source, VENDOR / f"{name}.LICENSE.txt")
+    write_fonts()
+
+
+class VendorHook(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        fill_vendor()
+
+
+if __name__ == "__main__":
+    fill_vendor()
