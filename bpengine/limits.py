@@ -22,6 +22,7 @@ FILE_BYTES = 64 * 2**20
 TABLE_BYTES = 25 * 2**20
 TABLE_ROWS = 200_000
 TABLE_COLUMNS = 2000
+TABLE_CELLS = 14_000_000
 WORKBOOK_UNPACKED_BYTES = 250 * 2**20
 
 
@@ -53,6 +54,15 @@ def check_data(samples: int, columns: int) -> None:
             count=samples,
             limit=limit,
         )
+
+
+def check_table(rows: int, columns: int) -> None:
+    if rows > TABLE_ROWS:
+        raise InputError("The table has more rows than the limit of {limit}.", limit=TABLE_ROWS)
+    if columns > TABLE_COLUMNS:
+        raise InputError("The table has more columns than the limit of {limit}.", limit=TABLE_COLUMNS)
+    if rows * columns > TABLE_CELLS:
+        raise InputError("The table has more cells than the limit of {limit}.", limit=TABLE_CELLS)
 
 
 def largest_batch(layers: Sequence[int]) -> int:

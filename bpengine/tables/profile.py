@@ -1,0 +1,77 @@
+"""What each column of a table seems to be, and so which part it plays unless the user says otherwise."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bpengine.tables.table import Cell, Table
+
+Kind = Literal["number", "category", "id", "text", "constant", "sparse"]
+Role = Literal["input", "target", "unused"]
+
+FEW = 10
+MOST_CATEGORIES = 100
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|nr|no|index|#|číslo|unnamed: 0)\.?)$|[a-z]I[Dd]$|^(?i:id)[\W_]")
+TARGET_NAME = re.compile(r"(?i)target|class|label|species|ziel|klasse|cíl|třída|druh")
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    kind: Kind
+    """"text" is row names or free text; "sparse" is more than half gaps."""
+    numeric: bool
+    """Also true where a stray word stands among many numbers, so that the word is reported."""
+    gaps: int
+    distinct: int
+    like_classes: bool
+    """Whether, as a target, it looks like classes rather than a quantity."""
+    role: Role = "unused"
+
+
+def describe(table: Table, targets: Sequence[str] | None = None) -> list[Profile]:
+    """Every column with its default role, around these targets or the likeliest one."""
+    profiles = [_profile(name, cells) for name, cells in table.by_column().items()]
+    if targets is None:
+        useful = _useful(profiles) or [table.columns[-1]]
+        targets = [next((name for name in reversed(useful) if TARGET_NAME.fullmatch(name)), useful[-1])]
+    inputs = _useful([profile for profile in profiles if profile.name not in targets])
+    roles = dict.fromkeys(inputs, "input") | dict.fromkeys(targets, "target")
+    return [replace(profile, role=roles.get(profile.name, "unused")) for profile in profiles]  # type: ignore[arg-type]
+
+
+def _useful(profiles: list[Profile]) -> list[str]:
+    """Where nothing else is left, 1, 2, 3… is a measurement after all, as in a table of values."""
+    plain = [profile.name for profile in profiles if profile.kind in ("number", "category")]
+    return plain or [profile.name for profile in profiles if profile.kind == "id"]
+
+
+def _profile(name: str, cells: Sequence[Cell]) -> Profile:
+    present = [cell for cell in cells if cell is not None]
+    distinct = set(present)
+    numbers = [cell for cell in distinct if isinstance(cell, float)]
+    words = len(distinct) - len(numbers)
+    numeric = words == 0 or len(numbers) > max(4, 2 * words)
+    whole = words == 0 and all(number.is_integer() for number in numbers)
+    unique = len(distinct) == len(present) > 2
+
+    kind: Kind
+    if len(distinct) == 1:
+        kind = "constant"
+    elif len(present) < len(cells) / 2:
+        kind = "sparse"
+    elif whole and len(distinct) > 0.9 * len(present) and (ID_NAME.search(name) or _counts_up(present)):
+        kind = "id"
+    elif numeric:
+        kind = "number"
+    elif unique or len(distinct) > min(max(FEW, len(present) / 2), MOST_CATEGORIES):
+        kind = "text"
+    else:
+        kind = "category"
+    like_classes = not numeric or distinct <= {0, 1} or (whole and len(distinct) <= min(FEW, len(present) / 2))
+    return Profile(name, kind, numeric, len(cells) - len(present), len(distinct), like_classes)
+
+
+def _counts_up(cells: Sequence[Cell]) -> bool:
+    return len(cells) > 2 and any(list(cells) == [*range(first, first + len(cells))] for first in (0, 1))
