@@ -37,7 +37,7 @@ def span(first: str, last: str) -> str:
 # The fonts keep only these characters, to load quickly. Any other is drawn in a font of the system.
 SHARED = span(" ", "~") + "\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}"
 SHARED += "ΔΘΣαβγδεηθλμξπστφ" + "−·×÷∘≈≠≤≥±∂∇′‖½√∞→←↑↓…"
-TEXT = SHARED + "ÄÖÜäöüß" + "ÁČĎÉĚÍŇÓŘŠŤÚŮÝŽáčďéěíňóřšťúůýž" + "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˡᵀ₀₁₂₃₄₅₆₇₈₉₊₋" + "“”„‘’‚–—°•✓✗©ŷ↔"
+TEXT = SHARED + "ÄÖÜäöüß" + "ÁČĎÉĚÍŇÓŘŠŤÚŮÝŽáčďéěíňóřšťúůýž" + "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˡ₀₁₂₃₄₅₆₇₈₉₊₋" + "“”„‘’‚–—°•✓✗©ŷ↔"
 # <mi> draws a letter from Unicode's mathematical italics, where h stands apart as ℎ.
 MATH = SHARED + span("𝐴", "𝑧") + "ℎ" + "𝛥𝛩𝛴𝛼𝛽𝛾𝛿𝜀𝜂𝜃𝜆𝜇𝜉𝜋𝜎𝜏𝜑𝜕𝛻" + "∑⋅⊙⊤∈⋯⋮⋱⏟⏞‾ˆ\u0302\u0305"
 
@@ -53,9 +53,8 @@ def cut_down(source: str, characters: str, features: list[str]) -> TTFont:
 def write_fonts() -> None:
     inter = cut_down("inter-ui/variable/InterVariable.woff2", TEXT, ["kern", "locl", "tnum"])
     instantiateVariableFont(inter, {"wght": (400, 700), "opsz": None}).save(VENDOR / "inter.woff2")
-    # ssty holds the sturdier shapes for indices, and the prime that sits right as a superscript.
     stix = "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2"
-    cut_down(stix, MATH, ["kern", "ssty", "dtls"]).save(VENDOR / "stix-two-math.woff2")
+    cut_down(stix, MATH, ["kern"]).save(VENDOR / "stix-two-math.woff2")
 
 
 def fill_vendor() -> None:

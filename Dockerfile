@@ -1,0 +1,29 @@
+# Any image with Python 3.11 or newer and glibc will do.
+ARG BASE=python:3.13-slim
+
+FROM ${BASE} AS build
+ENV PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=/source/constraints.txt
+WORKDIR /source
+COPY . .
+RUN python -m venv /opt/backflow && /opt/backflow/bin/pip install ".[onnx,postgres]"
+
+FROM ${BASE}
+COPY --from=build /opt/backflow /opt/backflow
+RUN useradd --uid 10001 --user-group --create-home backflow \
+    && install -d -o backflow -g backflow /data /var/cache/backflow
+USER 10001:10001
+
+# Numba's cache is tied to a processor. Compiled for a generic one, it serves on any machine of this architecture.
+ENV PATH=/opt/backflow/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    NUMBA_CACHE_DIR=/var/cache/backflow \
+    NUMBA_CPU_NAME=generic \
+    BACKFLOW_DATABASE_URL=sqlite:////data/backflow.db
+RUN python -c "from bpengine.training import warm_up; warm_up()"
+
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=30s --timeout=5s --start-period=30s \
+    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+CMD ["backflow", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-browser"]

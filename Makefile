@@ -1,0 +1,70 @@
+# `make run` and `make test` set everything up; they need only Python 3.11+, git and make.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --constraint constraints.txt
+SET_UP_BY := pyproject.toml constraints.txt hatch_build.py deno.json deno.lock
+TYPES := static/js/protocol.d.ts
+
+.PHONY: run test lint format types vendor constraints .venv/protocol.d.ts
+
+# Starts Backflow. Example: make run ARGS="--port 8080"
+run: .venv/for-running
+	$(BIN)/backflow serve $(ARGS)
+
+# Every check and every test. Example: make test ARGS=tests/engine
+test: lint
+	scripts/install_test_programs.sh $(BIN)/playwright
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/for-developing .venv/protocol.d.ts
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	@diff -u $(TYPES) .venv/protocol.d.ts || { echo "$(TYPES) is stale: run 'make types'."; exit 1; }
+	$(BIN)/deno check --frozen static/js
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
+	$(BIN)/hadolint Dockerfile
+
+format: .venv/for-developing
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(BIN)/deno fmt
+
+# Writes the page's types from the server's messages.
+types: .venv/protocol.d.ts
+	cp $< $(TYPES)
+
+.venv/protocol.d.ts: .venv/for-developing
+	$(BIN)/python -m app.protocol > .venv/protocol.json
+	$(BIN)/deno run --allow-read --allow-env --allow-sys json-schema-to-typescript .venv/protocol.json \
+		--no-additionalProperties --unreachableDefinitions \
+		--bannerComment '// Generated from app.protocol by `make types`. Do not edit.' > .venv/protocol.raw
+	$(BIN)/deno fmt --ext ts - < .venv/protocol.raw > $@
+
+# Fills static/vendor/ again, as every installation does.
+vendor: .venv/for-developing
+	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python hatch_build.py
+
+# Pins what pyproject.toml asks for, on every system. To move to newer releases: make constraints ARGS=--upgrade
+constraints: | $(BIN)/pip
+	$(INSTALL) --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+		--custom-compile-command "make constraints" --no-annotate --quiet --output-file constraints.txt $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Backflow needs Python 3.11 or newer. Name yours: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# The pip that comes with Python may be too old for --build-constraint and --group.
+.venv/for-running: $(SET_UP_BY) | $(BIN)/pip
+	$(INSTALL) --quiet pip
+	$(INSTALL) --build-constraint constraints.txt --editable .
+	touch $@
+
+.venv/for-developing: $(SET_UP_BY) | $(BIN)/pip
+	$(INSTALL) --quiet pip
+	$(INSTALL) --build-constraint constraints.txt --editable '.[onnx,postgres]' --group dev
+	touch $@ .venv/for-running

@@ -1,0 +1,22 @@
+#!/bin/sh
+# Installs the programs that the tests drive and that are missing: Chromium, nginx and PostgreSQL.
+# Usage: install_test_programs.sh PATH_OF_PLAYWRIGHT
+set -eu
+playwright=$1
+
+set --
+command -v chromium >/dev/null || set -- "$@" chromium
+[ -x /usr/sbin/nginx ] || set -- "$@" nginx
+ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || set -- "$@" postgresql
+[ $# -gt 0 ] || exit 0
+
+# Only as root, as in a container: these packages start services, which nobody should get unasked.
+if [ "$(id -u)" = 0 ] && grep -qsx ID=debian /etc/os-release; then
+    apt-get update -qq || echo "Some package lists could not be updated."
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" ||
+        echo "Could not install: $*."
+else
+    echo "Not found: $*. Tests that need nginx or PostgreSQL skip without them."
+fi
+
+command -v chromium >/dev/null || "$playwright" install chromium
