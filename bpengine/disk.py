@@ -1,19 +1,18 @@
 """Files on disk, with errors that a user can act on."""
 
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 from bpengine.errors import InputError
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(
-            "Cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror)
-        ) from None
+    with reading(path), path.open("rb") as file:
+        content = file.read(limit + 1)
     if len(content) > limit:
         raise InputError("The file is larger than the limit of {limit} MB.", limit=limit >> 20)
     return content
@@ -21,17 +20,51 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replaces the file in one move, so that a crash leaves the old one or the new one, never half."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.part"
+    with _writing(path):
+        if _is_stream(path):
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        draft = target.parent / f".backflow-{uuid4().hex}.part"
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Refuses, before the work is done, a place where `write_whole` would fail or overwrite a protected file."""
+    with _writing(path):
+        if not _is_stream(path):
+            if path.exists():
+                path.open("ab").close()
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        yield
+    except OSError as error:
+        raise InputError(
+            "Cannot read {path}: {reason}.", path=str(path), reason=str(error.strerror)
+        ) from None
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             "Cannot write {path}: {reason}.", path=str(path), reason=str(error.strerror)
         ) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout, which is written to and must never be replaced."""
+    return path.is_char_device() or path.is_fifo()

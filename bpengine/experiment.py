@@ -4,12 +4,12 @@ from collections.abc import Sized
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from bpengine import limits
 from bpengine.data import Data, Dataset, SampleEdit
 from bpengine.errors import InputError
-from bpengine.schema import Count, Model, Number, Rows, Seed
+from bpengine.schema import Count, Model, Number, Row, Rows, Seed
 
 Activation = Literal["sigmoid", "tanh", "relu", "linear", "softmax"]
 Cost = Literal["quadratic", "squared", "cross_entropy"]
@@ -55,8 +55,8 @@ class Training(Model):
     momentum: Number = Field(default=0.0, ge=0, lt=1)
     l1: Number = Field(default=0.0, ge=0)
     l2: Number = Field(default=0.0, ge=0)
-    shuffle: bool = True
-    train_biases: bool = True
+    shuffle: StrictBool = True
+    train_biases: StrictBool = True
     epochs: Annotated[int, Field(strict=True, ge=0, le=limits.EPOCHS)] | None = None
     target_cost: Annotated[Number, Field(ge=0)] | None = None
 
@@ -88,8 +88,8 @@ class Progress(Model):
     step: Count
     epoch: Count
     offset: Count
-    previous_change: list[Number]
-    start: list[Number]
+    previous_change: Row
+    start: Row
     changes: list[Change] = Field(default=[], max_length=limits.CHANGES)
     history: list[Measurement] = Field(default=[], max_length=10_000)
 
@@ -150,6 +150,8 @@ def _check_cost(cost: Cost, output: Activation) -> None:
 
 
 def _check_progress(progress: Progress, network: Architecture) -> None:
+    if network.weights is None or network.biases is None:
+        raise InputError("progress needs network.weights and network.biases. Remove it to start afresh.")
     count, depth = limits.count_parameters(network.layers), len(network.activations)
     _check_length("progress.previous_change", progress.previous_change, count)
     _check_length("progress.start", progress.start, count)

@@ -1,6 +1,7 @@
 """Reading and writing experiments."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,9 @@ def load(source: str | Path | Mapping[str, Any]) -> Experiment:
     if isinstance(source, Mapping):
         return _validate(source, folder=Path.cwd())
     path = Path(source)
-    if not path.is_file() and str(source) in EXAMPLES:
+    if str(source) in EXAMPLES and not path.is_file():
         return example(str(source))
-    if not path.exists():
+    if not os.path.lexists(path):
         raise InputError(
             "“{name}” is neither a file nor an example. The examples are: {examples}.",
             name=str(source),
@@ -46,7 +47,10 @@ def dumps(experiment: Experiment) -> str:
 
 
 def save(experiment: Experiment, path: str | Path) -> None:
-    write_whole(Path(path), dumps(experiment).encode())
+    content = dumps(experiment).encode()
+    if len(content) > limits.FILE_BYTES:
+        raise InputError("The file is larger than the limit of {limit} MB.", limit=limits.FILE_BYTES >> 20)
+    write_whole(Path(path), content)
 
 
 def _decode(document: str | bytes) -> object:

@@ -17,6 +17,7 @@ BATCH_TIMES_NEURONS = 8_000_000
 EPOCHS = 1_000_000_000
 SEED = 2**32 - 1
 CHANGES = 1000
+TRIALS = 1000
 
 FILE_BYTES = 64 * 2**20
 TABLE_BYTES = 25 * 2**20
@@ -61,7 +62,11 @@ def check_table(rows: int, columns: int) -> None:
         raise InputError("The table has more rows than the limit of {limit}.", limit=TABLE_ROWS)
     if columns > TABLE_COLUMNS:
         raise InputError("The table has more columns than the limit of {limit}.", limit=TABLE_COLUMNS)
-    if rows * columns > TABLE_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > TABLE_CELLS:
         raise InputError("The table has more cells than the limit of {limit}.", limit=TABLE_CELLS)
 
 

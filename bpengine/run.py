@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from bpengine import limits
 from bpengine.arrays import Indices, Matrix, Vector
 from bpengine.data import Dataset, SampleEdit
 from bpengine.data.encoding import Cell
@@ -16,6 +17,7 @@ from bpengine.experiment import Experiment, Progress, Training
 from bpengine.network import Network
 from bpengine.trace import Trace
 from bpengine.training import Position, learn, next_batch, trace_step
+from bpengine.work import SLICE_WORK, Work, finish
 
 Stop = Literal["epochs", "target_cost", "diverged"]
 
@@ -83,7 +85,7 @@ class Run:
             self.position = Position(saved.step, saved.epoch, saved.offset)
             self.start, self.previous_change = np.array(saved.start), np.array(saved.previous_change)
         self.check_finite()
-        self._learning_seconds = 0.0
+        self._samples_learned, self._learning_seconds = 0, 0.0
 
     @property
     def weights(self) -> list[Matrix]:
@@ -140,18 +142,24 @@ class Run:
 
     def train(self, epochs: int | None = None, report: Callable[[float], None] | None = None) -> Result:
         """Trains for `epochs` more, or else to the experiment's total. `report` gets the share done."""
-        goal = self.goal(epochs)
-        first, seconds = self.epochs, self._learning_seconds
-        stopped = self.reached(goal)
+        return finish(self.pursuing(self.goal(epochs), CHUNK_WORK), report)
+
+    def pursuing(self, goal: Goal, work: int = SLICE_WORK) -> Work[Result]:
+        """`train` in slices of about so many multiplications."""
+        first, stopped = self.epochs, self.reached(goal)
         while stopped is None:
-            stopped = self.advance(max(1, CHUNK_WORK // (self.step_work + 1000)), goal)
-            if report and goal.epochs:
-                report((self.epochs - first) / (goal.epochs - first))
-        samples = (self.epochs - first) * len(self.dataset)
-        rate = samples / (self._learning_seconds - seconds) if samples else 0.0
+            stopped = self.advance(self.steps_in(work), goal)
+            yield (self.epochs - first) / (goal.epochs - first) if goal.epochs else 0.0
+        rate = self._samples_learned / self._learning_seconds if self._samples_learned else 0.0
         return Result(self.position.epoch, stopped, *self.score(), rate)
 
+    def steps_in(self, work: int) -> int:
+        """How many steps take about as long as so many multiplications."""
+        return max(1, work // (self.step_work + 1000))
+
     def goal(self, epochs: int | None = None) -> Goal:
+        if not 0 <= (epochs or 0) <= limits.EPOCHS:
+            raise InputError("The number of epochs must be between 0 and {limit}.", limit=limits.EPOCHS)
         if epochs is None and self.training.epochs is not None:
             return Goal(self.training.epochs, self.training.target_cost)
         more = DEFAULT_EPOCHS if epochs is None else epochs
@@ -223,7 +231,7 @@ class Run:
         )
 
     def _learn(self, steps: int, target_cost: float | None = None) -> bool:
-        began = time.perf_counter()
+        before, began = self.position, time.perf_counter()
         self.position, reached = learn(
             self.network,
             self.previous_change,
@@ -235,6 +243,8 @@ class Run:
             target_cost,
         )
         self._learning_seconds += time.perf_counter() - began
+        _, epoch, offset = self.position
+        self._samples_learned += (epoch - before.epoch) * len(self.dataset) + offset - before.offset
         return reached
 
     def _score(self, inputs: Matrix, targets: Matrix) -> tuple[float, float | None]:

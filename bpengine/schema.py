@@ -14,7 +14,9 @@ from bpengine.errors import InputError
 Number = Annotated[float, Field(strict=True)]
 Count = Annotated[int, Field(strict=True, ge=0, le=2**53)]
 Seed = Annotated[int, Field(strict=True, ge=0, le=limits.SEED)]
-Rows = list[list[Number]]
+# A table of the wrong things makes one complaint, not millions.
+Row = Annotated[list[Number], Field(fail_fast=True)]
+Rows = Annotated[list[Row], Field(fail_fast=True)]
 
 
 class Model(BaseModel):
@@ -56,6 +58,22 @@ def _explain(problem: ErrorDetails) -> InputError:
             return InputError("{key} must be a finite number.", key=key)
         case "int_type":
             return InputError("{key} must be a whole number.", key=key)
+        case "bool_type":
+            return InputError("{key} must be true or false.", key=key)
+        case "string_type":
+            return InputError("{key} must be text in quotation marks.", key=key)
+        case "list_type" | "tuple_type":
+            return InputError("{key} must be a list in square brackets.", key=key)
+        case "model_type":
+            return InputError("{key} must be keys and values in curly brackets.", key=key)
+        case "too_short":
+            return InputError(
+                "{key} is too short: its least length is {limit}.", key=key, limit=context["min_length"]
+            )
+        case "too_long" | "string_too_long":
+            return InputError(
+                "{key} is too long: its greatest length is {limit}.", key=key, limit=context["max_length"]
+            )
         case "greater_than":
             return InputError("{key} must be greater than {limit}.", key=key, limit=context["gt"])
         case "greater_than_equal":

@@ -6,7 +6,7 @@ Checkpoints and curves thin out as the run grows, so their memory is bounded.
 
 import copy
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -18,14 +18,13 @@ from bpengine.experiment import Change, Experiment, Measurement, Progress, Train
 from bpengine.network import Parameter
 from bpengine.run import NO_GOAL, Checkpoint, Goal, Run, Stop
 from bpengine.training import Position
+from bpengine.work import SLICE_WORK, Work, finish
 
 CURVE_POINTS = 400
 CHECKPOINT_BYTES = 16 * 2**20
 SIZE_SAMPLES = 256
 # Up to this many multiplications, scoring is cheap enough to do after every early step.
 CHEAP_SCORING = 1_000_000
-# A replay works in slices of about this many multiplications, so that it can be interrupted.
-SLICE_WORK = 2_000_000
 
 
 class Timeline(Run):
@@ -39,8 +38,8 @@ class Timeline(Run):
         # Another machine may round a replay differently, so the state that was opened always counts.
         self._anchor: Checkpoint | None = self.checkpoint()
         self._checkpoints: dict[int, Checkpoint] = {}
-        for change in self.changes.values():
-            experiment.check_fit(self.original_dataset.edited(change.edits), change.training)
+        if saved:
+            self._check_past()
         cheap = len(self.dataset) * len(self.start) <= CHEAP_SCORING
         self._least_stride = (
             1 if cheap else _power_of_two(len(self.dataset) * len(self.start) / self.step_work / 4)
@@ -71,10 +70,9 @@ class Timeline(Run):
 
     def seek(self, step: int) -> None:
         """Goes to any step, earlier or later. The network is exactly as it was then."""
-        for _ in self.seeking(step):
-            pass
+        finish(self.seeking(step))
 
-    def seeking(self, step: int) -> Iterator[float]:
+    def seeking(self, step: int) -> Work[None]:
         """`seek` in short slices; yields the share done."""
         step = max(step, self.first_step)
         known = [checkpoint for checkpoint in self._known() if checkpoint.position.step <= step]
@@ -83,10 +81,11 @@ class Timeline(Run):
         if nearest and not nearest.position.step <= here <= step:
             self.restore(nearest)
         elif here > step:
-            self._return_to_start()
+            self.restore(self._start())
+            self._record()
         first = self.position.step
         while (left := step - self.position.step) > 0:
-            if self.advance(min(left, max(1, SLICE_WORK // (self.step_work + 1000)))):
+            if self.advance(min(left, self.steps_in(SLICE_WORK))):
                 return
             # The last checkpoint before the destination makes the next single step back instant.
             if self.position.step < step:
@@ -171,6 +170,19 @@ class Timeline(Run):
         history = [point for _, point in sorted(self.history.items())]
         return super()._progress().replace(changes=changes, history=history)
 
+    def _check_past(self) -> None:
+        """Refuses a file whose changes or start could not be replayed."""
+        now, data = self.checkpoint(), self.original_dataset
+        # The inputs may be large, so they are copied once for all changes.
+        data.edited([edit for change in self.changes.values() for edit in change.edits])
+        for change in self.changes.values():
+            of_targets = [edit for edit in change.edits if edit.part == "targets"]
+            self.experiment.check_fit(data.edited(of_targets), change.training)
+        if 0 in self.changes:
+            self.restore(self._start())
+            self.check_finite()
+            self.restore(now)
+
     def _known(self) -> list[Checkpoint]:
         return [*self._checkpoints.values(), *([self._anchor] if self._anchor else [])]
 
@@ -195,19 +207,21 @@ class Timeline(Run):
         for index, value in change.parameters:
             self.network.parameters[index] = value
 
-    def _return_to_start(self) -> None:
+    def _start(self) -> Checkpoint:
         first = self.changes[0]
-        self.restore(
-            Checkpoint(Position(), self.start, np.zeros_like(self.start), first.training, first.edits)
-        )
-        self._record()
+        return Checkpoint(Position(), self.start, np.zeros_like(self.start), first.training, first.edits)
 
     def _arrive(self) -> None:
         step = self.position.step
         if self._anchor and self._anchor.position.step == step:
             self.restore(self._anchor)
         elif step in self.changes:
+            before = self.checkpoint()
             self._apply(self.changes[step])
+            # Only in a file that was altered since can a change overflow. It is then left out.
+            if not self._is_finite():
+                self.restore(before)
+                self.changes[step] = self._change_here({}).replace(parameters=[])
         self._record()
 
     def _record(self) -> None:

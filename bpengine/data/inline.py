@@ -19,8 +19,10 @@ class InlineData(Source):
     features: list[Feature] = Field(default=[], max_length=5)
 
     def build(self, outputs: int | None = None) -> Dataset:
-        if len(self.inputs) != len(self.targets) or len(self.test_inputs) != len(self.test_targets):
+        if len(self.inputs) != len(self.targets):
             raise InputError("data.inputs and data.targets need the same number of rows.")
+        if len(self.test_inputs) != len(self.test_targets):
+            raise InputError("data.test_inputs and data.test_targets need the same number of rows.")
         width, target_width = max(len(self.inputs[0]), 1), max(len(self.targets[0]), 1)
         limits.check_network([width, target_width])
         limits.check_data(len(self.inputs) + len(self.test_inputs), width + target_width)
@@ -30,14 +32,14 @@ class InlineData(Source):
             features=self.features,
         )
         targets, test_targets = (self._matrix(key, target_width) for key in ("targets", "test_targets"))
-        return Dataset(
-            inputs=encoding.with_features(self._matrix("inputs", width)),
-            targets=targets,
-            test_inputs=encoding.with_features(self._matrix("test_inputs", width)),
-            test_targets=test_targets,
-            task=_task(np.vstack([targets, test_targets])),
-            encoding=encoding,
-        )
+        with np.errstate(over="ignore"):
+            inputs, test_inputs = (
+                encoding.with_features(self._matrix(key, width)) for key in ("inputs", "test_inputs")
+            )
+        if not (np.isfinite(inputs).all() and np.isfinite(test_inputs).all()):
+            raise InputError("data.inputs are too large for these data.features.")
+        task = _task(np.vstack([targets, test_targets]))
+        return Dataset(inputs, targets, test_inputs, test_targets, task, encoding)
 
     def _matrix(self, key: str, width: int) -> Matrix:
         rows: Rows = getattr(self, key)

@@ -1,0 +1,89 @@
+"""Backpropagation held against the definition of a slope: nudge a parameter, and see what the cost does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bpengine.analysis.probe import Probe, require_finite, spread
+from bpengine.errors import InputError
+from bpengine.network import Parameter
+from bpengine.run import Run
+from bpengine.work import Work, paced
+
+EPSILON = 1e-5
+# Multiplications for one check of all: enough for every parameter of 784-30-10 on a batch of 10.
+BUDGET = 12_000_000_000
+
+
+@dataclass(frozen=True)
+class Check:
+    """Costs are means over the next step's batch. Like the gradient, they leave regularisation out."""
+
+    parameter: Parameter
+    value: float
+    epsilon: float
+    cost_above: float
+    cost_below: float
+    measured: float
+    backpropagated: float
+    kink: bool
+    """Whether a ReLU switches between the two costs, so that the slopes need not agree."""
+
+    @property
+    def difference(self) -> float:
+        return abs(self.measured - self.backpropagated)
+
+
+@dataclass(frozen=True)
+class CheckOfAll:
+    worst: Check
+    """The largest difference. It has a kink only if all of them have."""
+    checked: int
+    parameters: int
+    """More than were checked, if checking all would take too long."""
+    kinks: int
+
+
+def check_gradient(run: Run, parameter: Parameter, epsilon: float = EPSILON) -> Check:
+    return _Checker(run, epsilon).check(run.network.index(parameter))
+
+
+@paced
+def check_all(run: Run, epsilon: float = EPSILON) -> Work[CheckOfAll]:
+    checker, count = _Checker(run, epsilon), len(run.start)
+    indices = spread(count, at_most=BUDGET // (2 * run.step_work + 20_000)).tolist()
+    checks = []
+    for done, index in enumerate(indices):
+        yield done / len(indices)
+        checks.append(checker.check(index))
+    worst = max(checks, key=lambda check: (not check.kink, check.difference))
+    return CheckOfAll(worst, len(checks), count, kinks=sum(check.kink for check in checks))
+
+
+class _Checker(Probe):
+    def __init__(self, run: Run, epsilon: float) -> None:
+        if not 1e-15 <= epsilon <= 10:
+            raise InputError("ε must be between {least} and {most}.", least=1e-15, most=10)
+        super().__init__(run)
+        self.epsilon, self.batch = epsilon, self.samples(run.batch)
+        self.backpropagated = self.gradient(*self.batch)
+
+    def check(self, index: int) -> Check:
+        value = float(self.parameters[index])
+        if value + self.epsilon == value:
+            raise InputError("ε is too small to change a value of {value}.", value=value)
+        (above, on_above), (below, on_below) = (
+            self._at(index, value + nudge) for nudge in (self.epsilon, -self.epsilon)
+        )
+        self.parameters[index] = value
+        measured, slope = (above - below) / (2 * self.epsilon), float(self.backpropagated[index])
+        require_finite(measured - slope)
+        place = self.parameter_at(index)
+        return Check(place, value, self.epsilon, above, below, measured, slope, kink=on_above != on_below)
+
+    def _at(self, index: int, value: float) -> tuple[float, list[bytes]]:
+        """The cost, and which ReLUs are on."""
+        self.parameters[index] = value
+        relus = [layer for layer, name in enumerate(self.network.activations, 1) if name == "relu"]
+        responses = self.network.respond(self.batch[0]) if relus else []
+        return self.cost(*self.batch), [np.greater(responses[layer], 0).tobytes() for layer in relus]

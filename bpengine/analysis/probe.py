@@ -1,0 +1,52 @@
+"""A private copy of a run's network, on which an analysis may try things out."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bpengine.arrays import Indices, Matrix, Vector
+from bpengine.errors import InputError
+from bpengine.network import Parameter
+from bpengine.run import Run
+from bpengine.training import trace_step
+
+
+class Probe:
+    def __init__(self, run: Run) -> None:
+        self.parameters = run.network.parameters.copy()
+        self.network = run.network.with_parameters(self.parameters)
+        self.dataset, self.training = run.dataset, run.training
+
+    def samples(self, rows: Indices) -> tuple[Matrix, Matrix]:
+        return self.dataset.inputs[rows], self.dataset.targets[rows]
+
+    def cost(self, inputs: Matrix, targets: Matrix) -> float:
+        """The mean, which may have overflowed."""
+        costs, _ = self.network.evaluate(inputs, targets, self.training.cost)
+        return float((costs / len(costs)).sum())
+
+    def gradient(self, inputs: Matrix, targets: Matrix) -> Vector:
+        """The mean, by backpropagation."""
+        trace = trace_step(self.network, np.zeros_like(self.parameters), inputs, targets, self.training)
+        require_finite(trace.gradient)
+        return trace.gradient
+
+    def parameter_at(self, index: int) -> Parameter:
+        """The opposite of `Network.index`."""
+        layers, layer = self.network.layers, 1
+        while index >= (count := (layers[layer - 1] + 1) * layers[layer]):
+            index, layer = index - count, layer + 1
+        neuron, source = divmod(index, layers[layer - 1])
+        if neuron < layers[layer]:
+            return Parameter(layer, neuron, source)
+        return Parameter(layer, index - layers[layer - 1] * layers[layer])
+
+
+def spread(count: int, at_most: int) -> Indices:
+    """Some of the numbers below `count`, in order: all of them, or the same fair choice every time."""
+    # Drawn rather than evenly spaced, since classes often take turns.
+    return np.sort(np.random.RandomState(0).permutation(count)[: max(1, at_most)])
+
+
+def require_finite(*numbers: ArrayLike) -> None:
+    if not all(np.isfinite(part).all() for part in numbers):
+        raise InputError("The numbers are too large for this. Go back to an earlier step.")

@@ -1,0 +1,119 @@
+"""One experiment many times over, with other seeds or learning rates: how many get there, and how fast."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import entr
+
+from bpengine import limits
+from bpengine.data import Dataset
+from bpengine.errors import InputError
+from bpengine.experiment import Experiment
+from bpengine.run import Goal, Result, Run
+from bpengine.work import Work, paced, part
+
+# Without a target cost, a trial gets there when only this share is left of the cost of guessing.
+SHARE_OF_GUESSING = 0.1
+LOW_ENOUGH = 0.001
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: int
+    learning_rate: float
+    result: Result
+    reached_at: int | None
+    """The first epoch that ended with the mean cost at the sweep's criterion, or below."""
+    experiment: Experiment
+    """This trial at its start."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    criterion: float
+    """The mean cost that counts as getting there."""
+    epochs: int
+    trials: list[Trial]
+
+
+@paced
+def run_seeds(
+    experiment: Experiment,
+    seeds: int | Sequence[int],
+    epochs: int | None = None,
+    dataset: Dataset | None = None,
+    inspect: Callable[[Run], None] | None = None,
+) -> Work[Sweep]:
+    """Newly drawn weights for each seed; a number means 0 up to it. `inspect` sees each run at its end.
+
+    `dataset` is the data without its edits: a run's `original_dataset`.
+    """
+    seeds = range(seeds) if isinstance(seeds, int) else seeds
+    _check_count(seeds)
+    blank = experiment.redrawn(0)
+    return _sweep([blank.replace(seed=seed) for seed in seeds], epochs, dataset, inspect)
+
+
+@paced
+def run_rates(
+    experiment: Experiment, rates: Sequence[float], epochs: int | None = None, dataset: Dataset | None = None
+) -> Work[Sweep]:
+    """The same start for each learning rate. A saved run starts where it once did."""
+    _check_count(rates)
+    if experiment.progress:
+        run = Run(experiment, dataset)
+        experiment = run.set_up(run.start)
+    rules = [experiment.training.replace(learning_rate=rate) for rate in rates]
+    return _sweep([experiment.replace(training=rule) for rule in rules], epochs, dataset, None)
+
+
+def criterion(run: Run) -> float:
+    """The target cost; or else a tenth of the cost of guessing, which is always answering the mean target."""
+    if run.training.target_cost is not None:
+        return run.training.target_cost
+    targets, unavoidable = run.dataset.targets, 0.0
+    if run.training.cost == "cross_entropy":
+        shares = targets if run.network.activations[-1] == "softmax" else np.hstack([targets, 1 - targets])
+        guessing, unavoidable = entr(shares.mean(axis=0)).sum(), entr(shares).sum(axis=1).mean()
+    else:
+        with np.errstate(all="ignore"):
+            guessing = targets.var(axis=0).sum() * (0.5 if run.training.cost == "quadratic" else 1)
+    margin = SHARE_OF_GUESSING * (guessing - unavoidable) if np.ptp(targets, axis=0).any() else LOW_ENOUGH
+    return float(np.nan_to_num(unavoidable + float(f"{margin:.3g}")))
+
+
+def _check_count(values: Sequence[float]) -> None:
+    if not 1 <= len(values[: limits.TRIALS + 1]) <= limits.TRIALS:
+        raise InputError("A sweep has between 1 and {limit} trials.", limit=limits.TRIALS)
+
+
+def _sweep(
+    experiments: list[Experiment],
+    epochs: int | None,
+    dataset: Dataset | None,
+    inspect: Callable[[Run], None] | None,
+) -> Work[Sweep]:
+    first = Run(experiments[0], dataset)
+    epochs, low_enough = first.goal(epochs).epochs or 0, criterion(first)
+    trials, share = [], 1 / len(experiments)
+    for done, experiment in enumerate(experiments):
+        yield done * share
+        run = Run(experiment, first.original_dataset)
+        result, reached_at = yield from part(_trial(run, epochs, low_enough), done * share, share)
+        trials.append(Trial(experiment.seed, run.training.learning_rate, result, reached_at, experiment))
+        if inspect:
+            inspect(run)
+    return Sweep(low_enough, epochs, trials)
+
+
+def _trial(run: Run, epochs: int, low_enough: float) -> Work[tuple[Result, int | None]]:
+    """Ends just as `run.train(epochs)` would: only the experiment's own target cost stops it early."""
+    result = yield from run.pursuing(Goal(epochs, low_enough))
+    if result.stopped != "target_cost":
+        return result, None
+    reached_at = result.epochs
+    if run.training.target_cost is None:
+        done = reached_at / max(epochs, 1)
+        result = yield from part(run.pursuing(Goal(epochs)), done, 1 - done)
+    return result, reached_at
