@@ -1,28 +1,78 @@
-"""Activation functions σ, each beside its slope σ′. Both take z."""
+"""Activation functions. Each takes z and gives both σ(z) and the slope σ′(z).
+
+Only numbers up to 0 are exponentiated, so nothing overflows and a saturated neuron keeps its tiny slope.
+"""
 
 import numpy as np
 
-from bpengine.arrays import Matrix
-from bpengine.compiled import compiled
+from bpengine.arrays import Matrix, Vector
+from bpengine.compiled import compiled, decay, where
+from bpengine.layers import Layer
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu", "linear", "softmax")
 SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(len(ACTIVATIONS))
 
 
 @compiled
-def activate(kind: int, z: Matrix) -> tuple[Matrix, Matrix]:
-    if kind == SIGMOID:
-        small = np.exp(-np.abs(z))
-        return np.where(z >= 0, 1.0, small) / (1 + small), small / (1 + small) ** 2
-    if kind == TANH:
-        small = np.exp(-2 * np.abs(z))
-        return np.tanh(z), 4 * small / (1 + small) ** 2
-    if kind == RELU:
-        return np.maximum(z, 0.0), np.where(z > 0, 1.0, 0.0)
-    if kind == LINEAR:
-        return z.copy(), np.ones_like(z)
-    a = np.empty_like(z)
-    for sample in range(len(z)):
-        powers = np.exp(z[sample] - z[sample].max())
-        a[sample] = powers / powers.sum()
-    return a, a * (1 - a)
+def sigmoid(z: Matrix) -> tuple[Matrix, Matrix]:
+    """σ(z) = 1 / (1 + e⁻ᶻ), σ′(z) = σ(z) σ(−z)"""
+    power, _ = decay(np.abs(z))
+    upper = 1 / (1 + power)
+    lower = power * upper
+    return where(z >= 0, upper, lower), upper * lower
+
+
+@compiled
+def tanh(z: Matrix) -> tuple[Matrix, Matrix]:
+    """tanh z = (1 − e⁻²ᶻ) / (1 + e⁻²ᶻ), tanh′ z = 4 e⁻²ᶻ / (1 + e⁻²ᶻ)²"""
+    power, one_minus_power = decay(2 * np.abs(z))
+    total = 1 + power
+    return np.copysign(one_minus_power / total, z), 4 * power / (total * total)
+
+
+@compiled
+def relu(z: Matrix) -> tuple[Matrix, Matrix]:
+    """max(z, 0), whose slope at 0 counts as 0"""
+    return where(z <= 0, 0.0, z), where(z > 0, 1.0, 0.0)
+
+
+@compiled
+def winner(z: Vector) -> int:
+    """The neuron with the largest z."""
+    best = 0
+    for j in range(len(z)):
+        best = j if z[j] > z[best] else best
+    return best
+
+
+@compiled
+def softmax(z: Matrix, a: Matrix, slope: Matrix) -> None:
+    """aⱼ = exp zⱼ / Σ exp zₖ. The slope ∂aⱼ/∂zⱼ is only for show, as cross-entropy cancels it."""
+    neurons, samples = z.shape
+    for sample in range(samples):
+        largest = z[winner(z[:, sample]), sample]
+        for j in range(neurons):
+            a[j, sample] = largest - z[j, sample]
+    a[:], _ = decay(a)
+    for sample in range(samples):
+        total = 0.0
+        for j in range(neurons):
+            total += a[j, sample]
+        for j in range(neurons):
+            a[j, sample] /= total
+    slope[:] = a * (1 - a)
+
+
+@compiled
+def activate(layer: Layer) -> None:
+    """aˡ = σ(zˡ)"""
+    if layer.activation == SIGMOID:
+        layer.a[:], layer.slope[:] = sigmoid(layer.z)
+    elif layer.activation == TANH:
+        layer.a[:], layer.slope[:] = tanh(layer.z)
+    elif layer.activation == RELU:
+        layer.a[:], layer.slope[:] = relu(layer.z)
+    elif layer.activation == LINEAR:
+        layer.a[:], layer.slope[:] = layer.z, 1.0
+    else:
+        softmax(layer.z, layer.a, layer.slope)

@@ -1,44 +1,58 @@
-"""Backpropagation, equation by equation."""
+"""Backpropagation, equation by equation.
+
+Row j of `w` holds the weights into neuron j. The other matrices have a row per neuron and a column per
+sample of the batch. `@` is the matrix product, `*` is ∘ (entry by entry), and `z[:] = …` writes into z.
+`passes.py` calls these in order.
+"""
 
 import numpy as np
 
-from bpengine.arrays import Matrix, Vector
-from bpengine.compiled import compiled, product
+from bpengine.arrays import Matrix
+from bpengine.compiled import compiled, flush_tiny
+from bpengine.layers import Layer
 
 
 @compiled
-def weighted_sum(w: Matrix, a_before: Matrix, b: Vector) -> Matrix:
+def weighted_sum(layer: Layer, before: Layer) -> None:
     """zˡ = wˡ aˡ⁻¹ + bˡ"""
-    return product(a_before, w.T) + b
+    layer.z[:] = layer.w @ before.a + layer.b
 
 
 @compiled
-def output_error(cost_slope: Matrix, slope: Matrix) -> Matrix:
-    """BP1: δᴸ = ∇ₐC ∘ σ′(zᴸ)"""
-    return cost_slope * slope
+def output_error(last: Layer) -> None:
+    """BP1: δᴸ = ∇ₐC ∘ σ′(zᴸ). What arrives at the last layer is ∇ₐC, from `costs.py`."""
+    last.delta[:] = last.arriving * last.slope
 
 
 @compiled
-def hidden_error(w_next: Matrix, delta_next: Matrix, slope: Matrix) -> tuple[Matrix, Matrix]:
+def cross_entropy_error(last: Layer, y: Matrix) -> None:
+    """BP1 for cross-entropy, where the slope cancels: δᴸ = aᴸ − y"""
+    last.delta[:] = last.a - y
+
+
+@compiled
+def hidden_error(layer: Layer, after: Layer) -> None:
     """BP2: δˡ = (wˡ⁺¹)ᵀ δˡ⁺¹ ∘ σ′(zˡ)"""
-    arriving = product(delta_next, w_next)
-    return arriving, arriving * slope
+    layer.arriving[:] = after.w.T @ after.delta
+    layer.delta[:] = layer.arriving * layer.slope
 
 
 @compiled
-def bias_gradient(delta: Matrix) -> Vector:
-    """BP3: ∂C/∂bˡ = δˡ"""
-    return delta.sum(axis=0) / len(delta)
+def bias_gradient(layer: Layer) -> None:
+    """BP3: ∂C/∂bˡ = δˡ, averaged over the batch"""
+    layer.b_gradient[:] = layer.delta.mean(axis=1, keepdims=True)
 
 
 @compiled
-def weight_gradient(delta: Matrix, a_before: Matrix) -> Matrix:
-    """BP4: ∂C/∂wˡ = δˡ (aˡ⁻¹)ᵀ"""
-    return product(delta.T, a_before) / len(delta)
+def weight_gradient(layer: Layer, before: Layer) -> None:
+    """BP4: ∂C/∂wˡ = δˡ (aˡ⁻¹)ᵀ, averaged over the batch"""
+    layer.w_gradient[:] = layer.delta @ before.a.T / layer.samples
 
 
 @compiled
-def change(
-    w: Vector, gradient: Vector, previous: Vector, eta: float, mu: float, l1: float, l2: float
-) -> Vector:
-    return mu * previous - eta * (gradient + l2 * w + l1 * np.sign(w))
+def update(
+    w: Matrix, gradient: Matrix, previous: Matrix, eta: float, momentum: float, l1: float, l2: float
+) -> tuple[Matrix, Matrix]:
+    """Δw = −η ∂C/∂w, with momentum and regularisation if they are not 0. Returns the new w, and Δw."""
+    change = momentum * previous - eta * (gradient + l2 * w + l1 * np.sign(w))
+    return w + change, flush_tiny(change)

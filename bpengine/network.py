@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from bpengine import limits, passes
+from bpengine import limits, loops
 from bpengine.activations import ACTIVATIONS
 from bpengine.arrays import Matrix, Vector
+from bpengine.compiled import view
 from bpengine.costs import COSTS
 from bpengine.errors import InputError
 from bpengine.experiment import Activation, Architecture, Cost
+from bpengine.layers import Workspace, make_plan, make_workspace
 
 
 class Parameter(NamedTuple):
@@ -83,21 +85,56 @@ class Network:
     def with_parameters(self, parameters: Vector) -> "Network":
         return replace(self, parameters=parameters)
 
-    def compiled_form(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.array(self.layers), np.array([ACTIVATIONS.index(name) for name in self.activations])
-
     def respond(self, inputs: Matrix) -> list[Matrix]:
         """Every layer's activations, the input first, with one row per sample."""
-        return list(passes.forward(*self.compiled_form(), self.parameters, inputs)[1])
+        return [inputs, *self._answer(inputs, first_layer=1)[1]]
 
     def predict(self, inputs: Matrix) -> Matrix:
-        return self.respond(inputs)[-1]
+        return self._answer(inputs, first_layer=len(self.activations))[1][0]
 
     def evaluate(self, inputs: Matrix, targets: Matrix, cost: Cost) -> tuple[Vector, Matrix]:
         """Each sample's cost, and its outputs."""
-        return passes.costs_and_outputs(
-            *self.compiled_form(), self.parameters, inputs, targets, COSTS.index(cost)
-        )
+        costs, (outputs,) = self._answer(inputs, len(self.activations), targets, cost)
+        return costs, outputs
+
+    def workspace(self, samples: int, parameters: Vector, change: Vector) -> Workspace:
+        """Room for a step of this network's shape. A step writes into `parameters` and `change`."""
+        if not parameters.shape == change.shape == (limits.count_parameters(self.layers),):
+            raise ValueError("The number of parameters does not fit the layers.")
+        plan = make_plan(tuple(self.layers), tuple(map(ACTIVATIONS.index, self.activations)))
+        return make_workspace(plan, parameters, change, samples)
+
+    def checked(self, inputs: Matrix, targets: Matrix | None) -> tuple[Matrix, Matrix]:
+        """The samples as compiled code takes them. It checks no index, so their shapes are checked here."""
+        x, y = _read_only(inputs), _read_only(np.empty((0, 0)) if targets is None else targets)
+        if x.shape[1:] != (self.layers[0],) or (targets is not None and y.shape != (len(x), self.layers[-1])):
+            raise InputError(
+                "This network needs {inputs} inputs and {outputs} targets for each sample.",
+                inputs=self.layers[0],
+                outputs=self.layers[-1],
+            )
+        return x, y
+
+    def _answer(
+        self, inputs: Matrix, first_layer: int, targets: Matrix | None = None, cost: Cost = "quadratic"
+    ) -> tuple[Vector, list[Matrix]]:
+        x, y = self.checked(inputs, targets)
+        parameters = np.require(self.parameters, np.float64, "CW")
+        work = self.workspace(min(len(x), loops.GROUP), parameters, change=parameters)
+        sizes = self.layers[first_layer:]
+        costs, answers = np.empty(len(y)), np.empty(len(x) * sum(sizes))
+        loops.answer(work, x, y, loops.OWN_ORDER, COSTS.index(cost), costs, first_layer, answers)
+        starts = accumulate(sizes, initial=0)
+        return costs, [
+            view(answers, len(x) * start, len(x), size) for size, start in zip(sizes, starts, strict=False)
+        ]
+
+
+def _read_only(matrix: Matrix) -> Matrix:
+    """Every kind of array becomes the same kind, which is compiled for once."""
+    alias = np.ascontiguousarray(matrix, np.float64).view()
+    alias.flags.writeable = False
+    return alias
 
 
 def _fill(views: Sequence[Matrix], values: Sequence[object]) -> None:
