@@ -39,7 +39,7 @@ types: .venv/protocol.d.ts
 
 .venv/protocol.d.ts: .venv/for-developing
 	$(BIN)/python -m app.protocol > .venv/protocol.json
-	$(BIN)/deno run --allow-read --allow-env --allow-sys json-schema-to-typescript .venv/protocol.json \
+	$(BIN)/deno run --allow-read --allow-env json-schema-to-typescript .venv/protocol.json \
 		--no-additionalProperties --unreachableDefinitions \
 		--bannerComment '// Generated from app.protocol by `make types`. Do not edit.' > .venv/protocol.raw
 	$(BIN)/deno fmt --ext ts - < .venv/protocol.raw > $@
