@@ -13,17 +13,18 @@ RUN useradd --uid 10001 --user-group --create-home backflow \
     && install -d -o backflow -g backflow /data /var/cache/backflow
 USER 10001:10001
 
-# Numba's cache is tied to a processor. Compiled for a generic one, it serves on any machine of this architecture.
 ENV PATH=/opt/backflow/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     NUMBA_CACHE_DIR=/var/cache/backflow \
-    NUMBA_CPU_NAME=generic \
     BACKFLOW_DATABASE_URL=sqlite:////data/backflow.db
+
+# Numba compiles for the processor at hand; code for a generic one trains several times slower.
+# On another kind of processor the server compiles again as it starts, so the cache stays writable.
 RUN python -c "from bpengine.training import warm_up; warm_up()"
 
 WORKDIR /data
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --interval=30s --timeout=5s --start-period=30s \
+HEALTHCHECK --interval=30s --timeout=5s --start-period=90s \
     CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
 CMD ["backflow", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-browser"]
