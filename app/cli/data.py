@@ -1,2 +1,81 @@
-def data() -> None:
-    raise NotImplementedError
+"""`backflow data`: how a table is read."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import JsonOption
+
+if TYPE_CHECKING:
+    from bpengine.tables import Profile, Reading
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+EXAMPLE_ROWS = 3
+
+
+def data(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, text or xlsx file.")],
+    as_json: JsonOption = False,
+    separator: Annotated[str | None, typer.Option(help="comma, semicolon, tab, bar or space.")] = None,
+    decimal: Annotated[str | None, typer.Option(help="The decimal mark: point or comma.")] = None,
+    header: Annotated[bool | None, typer.Option(help="Whether the first row holds names.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet, by name or number.")] = None,
+    charset: Annotated[str | None, typer.Option(help="The character set, such as cp1250.")] = None,
+) -> None:
+    """Show how a table is read. The options settle what is otherwise worked out from the file."""
+    from bpengine import limits, tables
+    from bpengine.disk import read_bytes
+
+    options = tables.ReadOptions().replace(
+        separator=SEPARATORS.get(separator or "", separator),
+        decimal=DECIMAL_MARKS.get(decimal or "", decimal),
+        header=header,
+        sheet=sheet,
+        charset=charset,
+    )
+    reading = tables.read(read_bytes(file, limits.TABLE_BYTES), options)
+    profiles = tables.describe(reading.table)
+    if as_json:
+        how = reading.options.model_dump(exclude_none=True) | {"skipped_lines": reading.skipped_lines}
+        print(json.dumps({**dict(reading.table), "reading": how, "profiles": list(map(asdict, profiles))}))
+    else:
+        _print_summary(reading, profiles)
+    for doubt in tables.doubts(reading.table, profiles):
+        print(f"backflow: warning: {doubt}", file=sys.stderr)
+
+
+def _print_summary(reading: "Reading", profiles: list["Profile"]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    from bpengine.tables.table import listed, shown
+
+    table, options = reading.table, reading.options
+    separators, marks = (
+        {sign: name for name, sign in names.items()} for names in (SEPARATORS, DECIMAL_MARKS)
+    )
+    facts = {
+        "Rows": f"{len(table.rows)}, of which {sum(None in row for row in table.rows)} have gaps",
+        "Sheet": options.sheet and f"{shown(options.sheet)} (of {listed(reading.sheets)})",
+        "Character set": options.charset,
+        "Separator": separators.get(options.separator or ""),
+        "Decimal mark": marks.get(options.decimal or ""),
+        "Header": "yes" if options.header else "no",
+        "Skipped lines": listed(list(map(str, reading.skipped_lines))),
+    }
+    columns = Table("", "Column", "Kind", "Gaps", "Default role", "First values", box=None, pad_edge=False)
+    for place, profile in enumerate(profiles):
+        first = ", ".join(
+            "–" if row[place] is None else shown(row[place]) for row in table.rows[:EXAMPLE_ROWS]
+        )
+        role = profile.role
+        if role == "target":
+            role += " (classes)" if profile.like_classes else " (quantity)"
+        columns.add_row(str(place + 1), shown(profile.name), profile.kind, str(profile.gaps), role, first)
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(*(f"{label}: {fact}" for label, fact in facts.items() if fact), "", columns, sep="\n")

@@ -12,7 +12,7 @@ from bpengine.arrays import Matrix, Vector
 from bpengine.errors import InputError
 from bpengine.schema import Model, Number
 from bpengine.tables.table import Cell as Cell
-from bpengine.tables.table import listed, shown
+from bpengine.tables.table import cell_text, listed, shown
 
 Feature = Literal["x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
 
@@ -51,7 +51,7 @@ class Column(Model):
         """Numbers get mean 0 and standard deviation 1, but a column of 0s and 1s stays as it is."""
         if not numeric:
             ordered = sorted(set(values), key=lambda value: (isinstance(value, str), value))
-            categories = list(dict.fromkeys(map(category_name, ordered)))
+            categories = list(dict.fromkeys(map(cell_text, ordered)))
             shared = pair_shares_neuron and len(categories) == 2
             return cls(name=name, categories=categories, one_hot=not shared)
         numbers = np.array(values, dtype=np.float64)
@@ -78,7 +78,7 @@ class Column(Model):
                 raise InputError("The value for “{name}” is missing.", name=name)
             if not known and not (isinstance(value, Real) and math.isfinite(value)):
                 raise InputError("“{name}” needs a number, not “{value}”.", name=name, value=shown(value))
-            if known and category_name(value) not in known:
+            if known and cell_text(value) not in known:
                 raise InputError(
                     "“{name}” has no category “{value}”. Its categories are: {categories}.",
                     name=name,
@@ -95,7 +95,7 @@ class Column(Model):
             return scaled
         # A category that training never met switches no neuron on.
         places = {name: place for place, name in enumerate(self.neuron_names)}
-        chosen = np.array([places.get(category_name(value), -1) for value in values])
+        chosen = np.array([places.get(cell_text(value), -1) for value in values])
         return np.equal.outer(chosen, np.arange(len(places))).astype(np.float64)
 
     def decode(self, outputs: Matrix) -> list[Cell]:
@@ -152,10 +152,6 @@ class Encoding(Model):
         ends = np.cumsum([len(column.neuron_names) for column in self.targets])
         parts = zip(self.targets, np.hsplit(outputs, ends[:-1]), strict=True)
         return [list(row) for row in zip(*(column.decode(part) for column, part in parts), strict=True)]
-
-
-def category_name(value: Cell) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def numbered_columns(letter: str, count: int) -> list[Column]:

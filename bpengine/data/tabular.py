@@ -17,6 +17,7 @@ from bpengine.disk import read_bytes
 from bpengine.errors import InputError
 from bpengine.schema import Number, Seed
 from bpengine.tables import Cell, Profile, ReadOptions, Table, describe
+from bpengine.tables.profile import stray_word
 from bpengine.tables.table import Key, shown
 
 TEST_SHARE = 0.2
@@ -131,10 +132,11 @@ class TableData(Choices):
         numeric = {column.name: column.categories is None for column in saved}
         gaps: set[int] = set()
         for profile in chosen:
-            if numeric.get(profile.name, profile.numeric):
-                _check_numbers(profile.name, cells[profile.name])
+            name = profile.name
+            if numeric.get(name, profile.numeric) and (error := stray_word(name, cells[name])):
+                raise error
             if profile.gaps:
-                gaps.update(row for row, cell in enumerate(cells[profile.name]) if cell is None)
+                gaps.update(row for row, cell in enumerate(cells[name]) if cell is None)
         complete = np.delete(np.arange(len(self.table.rows)), list(gaps))
         if len(complete) == 0:
             emptiest = max(chosen, key=lambda profile: profile.gaps)
@@ -187,18 +189,6 @@ class FileData(Choices, ReadOptions):
 
 def _take(cells: Sequence[Cell], rows: Indices) -> list[Cell]:
     return list(np.array(cells, dtype=object)[rows].tolist())
-
-
-def _check_numbers(name: str, cells: Sequence[Cell]) -> None:
-    if str in set(map(type, cells)):
-        row = next(row for row, cell in enumerate(cells) if isinstance(cell, str))
-        raise InputError(
-            "Column “{name}” holds numbers, but row {row} has “{value}”. "
-            "Correct or empty that cell, or leave the column out.",
-            name=shown(name),
-            row=row + 1,
-            value=shown(cells[row]),
-        )
 
 
 def _with_several_classes(targets: list[Column]) -> list[Column]:

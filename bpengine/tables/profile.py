@@ -1,11 +1,13 @@
 """What each column of a table seems to be, and so which part it plays unless the user says otherwise."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bpengine.tables.table import Cell, Table
+from bpengine.errors import InputError
+from bpengine.tables.table import Cell, Table, shown
 
 Kind = Literal["number", "category", "id", "text", "constant", "sparse"]
 Role = Literal["input", "target", "unused"]
@@ -20,7 +22,7 @@ TARGET_NAME = re.compile(r"(?i)target|class|label|species|ziel|klasse|cíl|tří
 class Profile:
     name: str
     kind: Kind
-    """"text" is row names or free text; "sparse" is more than half gaps."""
+    """`text` is row names or free text; `sparse` is more than half gaps."""
     numeric: bool
     """Also true where a stray word stands among many numbers, so that the word is reported."""
     gaps: int
@@ -37,8 +39,47 @@ def describe(table: Table, targets: Sequence[str] | None = None) -> list[Profile
         useful = _useful(profiles) or [table.columns[-1]]
         targets = [next((name for name in reversed(useful) if TARGET_NAME.fullmatch(name)), useful[-1])]
     inputs = _useful([profile for profile in profiles if profile.name not in targets])
-    roles = dict.fromkeys(inputs, "input") | dict.fromkeys(targets, "target")
-    return [replace(profile, role=roles.get(profile.name, "unused")) for profile in profiles]  # type: ignore[arg-type]
+    roles: dict[str, Role] = {name: "input" for name in inputs}
+    roles.update((name, "target") for name in targets)
+    return [replace(profile, role=roles.get(profile.name, "unused")) for profile in profiles]
+
+
+def doubts(table: Table, profiles: list[Profile]) -> list[InputError]:
+    """Likely typing errors, at most one a column. They are for showing: only the user can settle them."""
+    found = (
+        stray_word(profile.name, cells) if profile.numeric else _two_spellings(profile.name, cells)
+        for profile, cells in zip(profiles, table.by_column().values(), strict=True)
+        if profile.kind != "text"
+    )
+    return [doubt for doubt in found if doubt]
+
+
+def stray_word(name: str, cells: Sequence[Cell]) -> InputError | None:
+    if str not in set(map(type, cells)):
+        return None
+    row = next(row for row, cell in enumerate(cells) if isinstance(cell, str))
+    return InputError(
+        "Column “{name}” holds numbers, but row {row} has “{value}”. "
+        "Correct or empty that cell, or leave the column out.",
+        name=shown(name),
+        row=row + 1,
+        value=shown(cells[row]),
+    )
+
+
+def _two_spellings(name: str, cells: Sequence[Cell]) -> InputError | None:
+    spellings: dict[str, str] = {}
+    for text in (cell for cell in dict.fromkeys(cells) if isinstance(cell, str)):
+        first = spellings.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        if first != text:
+            return InputError(
+                "Column “{name}” has both “{first}” and “{second}” (row {row}). They count as two categories.",
+                name=shown(name),
+                first=shown(first),
+                second=shown(text),
+                row=cells.index(text) + 1,
+            )
+    return None
 
 
 def _useful(profiles: list[Profile]) -> list[str]:
@@ -69,7 +110,9 @@ def _profile(name: str, cells: Sequence[Cell]) -> Profile:
         kind = "text"
     else:
         kind = "category"
-    like_classes = not numeric or distinct <= {0, 1} or (whole and len(distinct) <= min(FEW, len(present) / 2))
+    like_classes = (
+        not numeric or distinct <= {0, 1} or (whole and len(distinct) <= min(FEW, len(present) / 2))
+    )
     return Profile(name, kind, numeric, len(cells) - len(present), len(distinct), like_classes)
 
 

@@ -88,9 +88,13 @@ def find(key: str | int, names: list[str]) -> int | None:
     return names.index(key) if isinstance(key, str) and key in names else places.get(str(key))
 
 
+def cell_text(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
 def shown(value: object) -> str:
     """A user's value, short and harmless enough for a message or a terminal."""
-    text = f"{value:.15g}" if isinstance(value, float) else str(value)
+    text = cell_text(value)
     return "".join(c if c.isprintable() else " " for c in text[:40]) + "…" * (len(text) > 40)
 
 
