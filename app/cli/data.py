@@ -73,7 +73,7 @@ def _print_summary(reading: "Reading", profiles: list["Profile"]) -> None:
         first = ", ".join(
             "–" if row[place] is None else shown(row[place]) for row in table.rows[:EXAMPLE_ROWS]
         )
-        role = profile.role
+        role: str = profile.role
         if role == "target":
             role += " (classes)" if profile.like_classes else " (quantity)"
         columns.add_row(str(place + 1), shown(profile.name), profile.kind, str(profile.gaps), role, first)

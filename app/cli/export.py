@@ -1,2 +1,20 @@
-def export() -> None:
-    raise NotImplementedError
+"""`backflow export`: the network for use elsewhere."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from app.cli.options import ExperimentArgument
+
+
+def export(
+    experiment: ExperimentArgument,
+    to: Annotated[Literal["numpy", "torch", "onnx"], typer.Option(help="The kind of file.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
+) -> None:
+    """Write the network for use elsewhere, with the weights it has now. To train it first: train --out."""
+    import bpengine.export
+    from bpengine.disk import write_whole
+
+    write_whole(out, bpengine.export.export(bpengine.Run(bpengine.load(experiment)), to))

@@ -34,12 +34,12 @@ class Profile:
 
 def describe(table: Table, targets: Sequence[str] | None = None) -> list[Profile]:
     """Every column with its default role, around these targets or the likeliest one."""
-    profiles = [_profile(name, cells) for name, cells in table.by_column().items()]
+    profiles = [_profile(name, cells, name == table.columns[-1]) for name, cells in table.by_column().items()]
     if targets is None:
         useful = _useful(profiles) or [table.columns[-1]]
         targets = [next((name for name in reversed(useful) if TARGET_NAME.fullmatch(name)), useful[-1])]
     inputs = _useful([profile for profile in profiles if profile.name not in targets])
-    roles: dict[str, Role] = {name: "input" for name in inputs}
+    roles: dict[str, Role] = dict.fromkeys(inputs, "input")
     roles.update((name, "target") for name in targets)
     return [replace(profile, role=roles.get(profile.name, "unused")) for profile in profiles]
 
@@ -73,7 +73,7 @@ def _two_spellings(name: str, cells: Sequence[Cell]) -> InputError | None:
         first = spellings.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
         if first != text:
             return InputError(
-                "Column “{name}” has both “{first}” and “{second}” (row {row}). They count as two categories.",
+                "Column “{name}” has both “{first}” and “{second}” (row {row}), which count as different.",
                 name=shown(name),
                 first=shown(first),
                 second=shown(text),
@@ -88,7 +88,7 @@ def _useful(profiles: list[Profile]) -> list[str]:
     return plain or [profile.name for profile in profiles if profile.kind == "id"]
 
 
-def _profile(name: str, cells: Sequence[Cell]) -> Profile:
+def _profile(name: str, cells: Sequence[Cell], last: bool) -> Profile:
     present = [cell for cell in cells if cell is not None]
     distinct = set(present)
     numbers = [cell for cell in distinct if isinstance(cell, float)]
@@ -96,13 +96,14 @@ def _profile(name: str, cells: Sequence[Cell]) -> Profile:
     numeric = words == 0 or len(numbers) > max(4, 2 * words)
     whole = words == 0 and all(number.is_integer() for number in numbers)
     unique = len(distinct) == len(present) > 2
+    running = ID_NAME.search(name) or (not last and _counts_up(present))
 
     kind: Kind
     if len(distinct) == 1:
         kind = "constant"
     elif len(present) < len(cells) / 2:
         kind = "sparse"
-    elif whole and len(distinct) > 0.9 * len(present) and (ID_NAME.search(name) or _counts_up(present)):
+    elif whole and len(distinct) > 0.9 * len(present) and running:
         kind = "id"
     elif numeric:
         kind = "number"

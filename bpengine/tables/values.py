@@ -47,7 +47,7 @@ def is_number(cell: Raw) -> bool:
 def convert(
     columns: Sequence[Sequence[Raw]], lines: Sequence[int], decimal: DecimalMark | None, comma_separated: bool
 ) -> tuple[list[list[Cell]], DecimalMark]:
-    """The columns' values, and the decimal mark. A column's own numbers tell its mark, or else the others'."""
+    """The columns' values, and the decimal mark. A column's own numbers tell its mark, or else the file's."""
     bare = [_bare_numbers(cells) for cells in columns]
     shown_marks = [{decimal} if decimal else _marks(cells) for cells in bare]
     in_file = set[DecimalMark]().union(*shown_marks)

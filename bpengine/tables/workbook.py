@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from functools import cache
-from typing import IO
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -16,7 +15,17 @@ from bpengine.errors import InputError
 from bpengine.tables.grid import Raw, Row, collect
 from bpengine.tables.table import find, listed, shown
 
-DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, RuntimeError, ValueError)
+DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+    OSError,
+)
 
 
 def read_sheet(content: bytes, sheet: str | int | None) -> tuple[list[Row], str, list[str]]:
@@ -39,7 +48,7 @@ def read_sheet(content: bytes, sheet: str | int | None) -> tuple[list[Row], str,
         rows, name = max(((_rows(book, name), name) for name in candidates), key=lambda pair: _worth(pair[0]))
     except InputError:
         raise
-    except (*DAMAGE, LookupError):
+    except DAMAGE:
         raise InputError(
             "This is not an xlsx workbook, or it is damaged. Save it again, or as CSV."
         ) from None
@@ -77,9 +86,10 @@ def _check_size(content: bytes) -> None:
             raise zipfile.BadZipFile
         size = _Size()
         for part in parts:
-            with archive.open(part) as file:
-                if file.peek(200)[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):  # type: ignore[attr-defined]
-                    size.add(file, strict=part.filename.startswith("xl/worksheets/"))
+            xml = archive.read(part)
+            # A sheet may have any name inside the archive.
+            if b"sheetData" in xml or "sharedstrings" in part.filename.lower():
+                size.add(xml)
 
 
 def _too_large() -> InputError:
@@ -95,16 +105,11 @@ class _Size:
     def __init__(self) -> None:
         self.cells = self.shared_cells = self.longest_shared = 0
 
-    def add(self, file: IO[bytes], strict: bool) -> None:
+    def add(self, xml: bytes) -> None:
         self.row = self.column = self.rows = self.columns = self.shared_start = 0
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self._element
-        try:
-            self.parser.ParseFile(file)
-        except expat.ExpatError:
-            # Drawings and other parts beside the sheets are often not well-formed, and are never read.
-            if strict:
-                raise
+        self.parser.Parse(xml, True)
         self._end_shared_text()
         self.cells += self.rows * self.columns
         if self.shared_cells * self.longest_shared > 4 * limits.WORKBOOK_UNPACKED_BYTES:

@@ -46,7 +46,7 @@ def test_takes_the_sheet_with_the_data_unless_told():
     assert (
         read_table(content, sheet="notes").columns == read_table(content, sheet=1).columns == ["who", "what"]
     )
-    with pytest.raises(InputError, match="no sheet “3”. The sheets are: notes, data"):
+    with pytest.raises(InputError, match=r"no sheet “3”\. The sheets are: notes, data"):
         read_table(content, sheet=3)
 
 

@@ -1,0 +1,30 @@
+"""A run's network and numbers, for use elsewhere."""
+
+from importlib.util import find_spec
+from typing import Literal
+
+from bpengine.errors import InputError
+from bpengine.export.scripts import numpy_script, torch_script
+from bpengine.export.spreadsheets import history_csv, trace_csv
+from bpengine.run import Run
+
+__all__ = ["SUFFIXES", "Format", "export", "history_csv", "trace_csv"]
+
+Format = Literal["numpy", "torch", "onnx"]
+SUFFIXES: dict[Format, str] = {"numpy": ".py", "torch": ".py", "onnx": ".onnx"}
+
+
+def export(run: Run, to: Format) -> bytes:
+    """A file that predicts as `run.predict` does now, from rows in the data's own units."""
+    network, encoding, title = run.network, run.dataset.encoding, run.experiment.title
+    if to == "numpy":
+        return numpy_script(network, encoding, title).encode()
+    if to == "torch":
+        return torch_script(network, encoding, title).encode()
+    if to != "onnx":
+        raise InputError("{key} must be one of: {choices}.", key="to", choices=", ".join(SUFFIXES))
+    if find_spec("onnx") is None:
+        raise InputError("ONNX needs the package onnx. Install Backflow's extra `onnx`, or: pip install onnx")
+    from bpengine.export.onnx_model import onnx_model
+
+    return onnx_model(network, encoding, title)

@@ -1,0 +1,80 @@
+"""A step's trace and a run's curves as CSV, written as the user's spreadsheet expects it."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from bpengine.arrays import Matrix
+from bpengine.data.encoding import Encoding
+from bpengine.errors import InputError
+from bpengine.experiment import Measurement
+from bpengine.trace import Trace
+
+Line = Sequence[str | float | None]
+
+DECIMAL_COMMA_LANGUAGES = ("de", "cs")
+SPREADSHEET_ROWS = 2**20
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+PER_SAMPLE = ("z", "a", "slope", "arriving", "delta")
+PER_WEIGHT = ("weights_before", "weight_gradient", "weight_change", "weights")
+PER_BIAS = ("biases_before", "bias_gradient", "bias_change", "biases")
+
+
+def trace_csv(trace: Trace, encoding: Encoding, language: str = "en") -> bytes:
+    """One number a line, so that it can be filtered. Everything is counted from 1; the input is layer 0."""
+    arrays = [getattr(layer, key) for layer in trace.layers for key in (*PER_SAMPLE, *PER_WEIGHT, *PER_BIAS)]
+    arrays += [trace.inputs, trace.targets, trace.sample_costs]
+    if sum(array.size for array in arrays if array is not None) >= SPREADSHEET_ROWS:
+        raise InputError("This step has more numbers than a spreadsheet has rows. Use a smaller batch.")
+    header = ("quantity", "layer", "sample", "neuron", "from", "value")
+    return _csv(chain([header], _trace_lines(trace, encoding)), language)
+
+
+def history_csv(measurements: Iterable[Measurement], language: str = "en") -> bytes:
+    points = sorted(measurements, key=lambda point: point.step)
+    layers = range(1, len(points[0].delta_sizes) + 1) if points else ()
+    header = ["step", "epoch", "cost", "test_cost"]
+    header += [f"{name}_{layer}" for name in ("delta_size", "change_size") for layer in layers]
+    lines = [[p.step, p.epoch, p.cost, p.test_cost, *p.delta_sizes, *p.change_sizes] for p in points]
+    return _csv([header, *lines], language)
+
+
+def _trace_lines(trace: Trace, encoding: Encoding) -> Iterator[Line]:
+    hidden = [range(1, len(layer.biases) + 1) for layer in trace.layers[:-1]]
+    names: list[Sequence[str | int]] = [encoding.input_names, *hidden, encoding.output_names]
+
+    def per_sample(quantity: str, number: int, values: Matrix | None) -> Iterator[Line]:
+        for sample, row in enumerate([] if values is None else values.tolist(), 1):
+            for neuron, value in zip(names[number], row, strict=True):
+                yield quantity, number, sample, neuron, None, value
+
+    yield from per_sample("input", 0, trace.inputs)
+    yield from per_sample("target", len(trace.layers), trace.targets)
+    for sample, cost in enumerate(trace.sample_costs.tolist(), 1):
+        yield "cost", None, sample, None, None, cost
+    for number, layer in enumerate(trace.layers, 1):
+        for key in PER_SAMPLE:
+            yield from per_sample(key, number, getattr(layer, key))
+        for key in PER_WEIGHT:
+            for neuron, row in zip(names[number], getattr(layer, key).tolist(), strict=True):
+                for source, value in zip(names[number - 1], row, strict=True):
+                    yield key, number, None, neuron, source, value
+        for key in PER_BIAS:
+            for neuron, value in zip(names[number], getattr(layer, key).tolist(), strict=True):
+                yield key, number, None, neuron, None, value
+
+
+def _csv(lines: Iterable[Line], language: str) -> bytes:
+    separator, decimal = (";", ",") if language in DECIMAL_COMMA_LANGUAGES else (",", ".")
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator).writerows([_cell(cell, decimal) for cell in line] for line in lines)
+    # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
+    return file.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: str | float | None, decimal: str) -> str:
+    if isinstance(value, str):
+        return "'" * value.lstrip().startswith(FORMULA_STARTS) + value
+    return "" if value is None else repr(value).replace(".", decimal)

@@ -1,0 +1,151 @@
+"""Each export is really run, and must predict what the engine does."""
+
+import csv
+import io
+import runpy
+import subprocess
+import sys
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+from bpengine import InputError, Run, Timeline, load
+from bpengine.export import export, history_csv, trace_csv
+
+ODD = ['"""\nraise SystemExit(3) # {title} \\', "=1+1", "žlutá'); exit(3); ('"]
+RANDOM = np.random.RandomState(0)
+TABLE = {
+    "columns": [ODD[0], "mass", "sex", "length", "kind", "price", "grade"],
+    "rows": [
+        [ODD[n % 3], RANDOM.normal(4000, 800), "fm"[n % 2], RANDOM.rand(), ODD[n % 5 % 3], 50.0 * n, n % 3]
+        for n in range(30)
+    ],
+}
+ALL_FEATURES = ["x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
+CASES = {
+    "classes": ([7, 4, 3], ["relu", "softmax"], {"inputs": [1, 2, 3, 4], "target": "kind"}),
+    "two classes": ([2, 3, 1], ["tanh", "sigmoid"], {"inputs": [2, 4], "target": "sex"}),
+    "quantities": ([2, 3, 2], ["sigmoid", "linear"], {"inputs": [3], "target": ["price", "mass"]}),
+    "mixed targets": ([4, 5, 5], ["tanh", "linear"], {"inputs": [2, 1], "target": ["sex", "price", "kind"]}),
+    "numbered classes": ([2, 3], ["sigmoid"], {"inputs": [2, 4], "target": "grade"}),
+    "features": (
+        [7, 3, 3, 1],
+        ["tanh", "relu", "linear"],
+        {"inputs": [2, 4], "target": 6, "features": ALL_FEATURES},
+    ),
+}
+
+
+def trained(case):
+    """A run, and the table's rows as it wants them."""
+    if case == "inline":
+        run = Run(load("xor"))
+        return run, run.dataset.inputs.tolist()
+    layers, activations, choices = CASES[case]
+    cost = "cross_entropy" if "softmax" in activations else "quadratic"
+    network = {"layers": layers, "activations": activations}
+    training = {"cost": cost, "learning_rate": 0.02}
+    run = Run(
+        load({"title": ODD[0], "network": network, "data": {"table": TABLE, **choices}, "training": training})
+    )
+    run.train(3)
+    return run, [[row[place - 1] for place in choices["inputs"]] for row in TABLE["rows"]]
+
+
+@pytest.mark.parametrize("case", [*CASES, "inline"])
+@pytest.mark.parametrize("to", ["numpy", pytest.param("torch", marks=pytest.mark.torch)])
+def test_script_predicts_as_the_engine_does(tmp_path, to, case):
+    library = pytest.importorskip(to)
+    run, rows = trained(case)
+    (path := tmp_path / "network.py").write_bytes(export(run, to))
+    script = runpy.run_path(str(path))
+    assert script["TITLE"] == run.experiment.title
+    assert script["predict"](rows) == [
+        [value if isinstance(value, str) else pytest.approx(value, rel=1e-10) for value in row]
+        for row in run.predict(rows)
+    ]
+    outputs = script["network"](
+        library.asarray([script["encode"](row) for row in rows], dtype=library.float64)
+    )
+    np.testing.assert_allclose(
+        outputs.tolist(), run.network.predict(run.dataset.encoding.encode(rows)), 1e-10
+    )
+
+
+def test_script_runs_by_itself_and_refuses_an_unknown_category(tmp_path):
+    run, _ = trained("quantities")
+    (path := tmp_path / "network.py").write_bytes(export(run, "numpy"))
+    printed = subprocess.run([sys.executable, path], capture_output=True, text=True, check=True).stdout
+    assert [float(text) for text in printed.strip("[]\n").split(",")] == pytest.approx(
+        run.predict([["f"]])[0]
+    )
+    with pytest.raises(ValueError, match="sex has no category x"):
+        runpy.run_path(str(path))["predict"]([["x"]])
+
+
+@pytest.mark.parametrize("case", [*CASES, "inline"])
+def test_onnx_predicts_as_the_engine_does(case):
+    run, rows = trained(case)
+    content = export(run, "onnx")
+    onnx.checker.check_model(content, full_check=True)
+    session = onnxruntime.InferenceSession(content)
+    given = {
+        "input": np.array([[v for v in row if not isinstance(v, str)] for row in rows], dtype=np.float32),
+        "categories": np.array([[v for v in row if isinstance(v, str)] for row in rows], dtype=object),
+    }
+    output, *classes = session.run(None, {port.name: given[port.name] for port in session.get_inputs()})
+
+    encoding, expected = run.dataset.encoding, run.predict(rows)
+    names = [[value for value in row if isinstance(value, str)] for row in expected]
+    assert [part.tolist() for part in classes] == ([names] if names[0] else [])
+    is_class = np.array([bool(column.categories) for column in encoding.targets for _ in column.neuron_names])
+    quantities = [[value for value in row if not isinstance(value, str)] for row in expected]
+    np.testing.assert_allclose(output[:, ~is_class], quantities, rtol=1e-4)
+    activations = run.network.predict(encoding.encode(rows))
+    np.testing.assert_allclose(output[:, is_class], activations[:, is_class], atol=1e-5)
+
+
+def test_onnx_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnx", None)
+    with pytest.raises(InputError, match="pip install onnx"):
+        export(Run(load("xor")), "onnx")
+
+
+def records(content, separator):
+    assert content.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=separator))
+
+
+@pytest.mark.parametrize(
+    ("language", "separator", "deltas"),
+    [
+        ("en", ",", ["0.0625", "-0.1875"]),
+        ("de", ";", ["0,0625", "-0,1875"]),
+        ("cs", ";", ["0,0625", "-0,1875"]),
+    ],
+)
+def test_trace_csv_in_the_spreadsheets_language(language, separator, deltas):
+    run = Run(load("by-hand"))
+    lines = records(trace_csv(run.peek(), run.dataset.encoding, language), separator)
+    assert [line["value"] for line in lines if (line["quantity"], line["layer"]) == ("delta", "1")] == deltas
+
+
+def test_trace_csv_keeps_names_as_text_and_weights_in_place():
+    run, _ = trained("classes")
+    trace = run.peek()
+    lines = records(trace_csv(trace, run.dataset.encoding), ",")
+    assert {line["neuron"] for line in lines if line["quantity"] == "target"} == {ODD[0], "'=1+1", ODD[2]}
+    [line] = [
+        line for line in lines if (line["quantity"], line["neuron"], line["from"]) == ("weights", "2", "mass")
+    ]
+    assert float(line["value"]) == trace.layers[0].weights[1, 3]
+
+
+def test_history_csv_ends_with_the_present_cost():
+    run = Timeline(load("xor"))
+    run.advance(8)
+    lines = records(history_csv(run.history.values(), "de"), ";")
+    assert [line["step"] for line in lines] == list("012345678")
+    assert (lines[-1]["cost"], lines[-1]["test_cost"]) == (repr(run.score().cost).replace(".", ","), "")
