@@ -37,7 +37,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Refuses, before the work is done, a place where `write_whole` would fail or overwrite a protected file."""
+    """Refuses, before the work is done, a protected file or a place where `write_whole` would fail."""
     with _writing(path):
         if not _is_stream(path):
             if path.exists():

@@ -67,7 +67,7 @@ class Change(Model):
     step: Count
     training: Training
     edits: list[SampleEdit] = Field(default=[], max_length=limits.CHANGES)
-    parameters: list[tuple[Count, Number]] = []
+    parameters: list[tuple[Count, Number]] = Field(default=[])
 
 
 class Measurement(Model):

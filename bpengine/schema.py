@@ -20,7 +20,9 @@ Rows = Annotated[list[Row], Field(fail_fast=True)]
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, json_schema_serialization_defaults_required=True
+    )
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed, checked like the original."""

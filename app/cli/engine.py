@@ -16,7 +16,7 @@ SHOW_CURSOR = b"\x1b[?25h\n"
 
 
 def prepare_engine() -> None:
-    """Compiles or loads the engine, and keeps its products on one thread, which rounds the same every time."""
+    """Compiles or loads the engine. BLAS keeps to one thread, so that it rounds the same every time."""
     from threadpoolctl import threadpool_limits
 
     from bpengine import training
@@ -24,7 +24,6 @@ def prepare_engine() -> None:
     if not training.is_compiled():
         note("Compiling the engine. This happens only once.")
     training.warm_up()
-    # Only after the warm-up is SciPy's BLAS loaded, and so within reach.
     threadpool_limits(1)
 
 

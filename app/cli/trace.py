@@ -57,8 +57,9 @@ def _sections(run: "Run", step: "Trace") -> Iterator[str]:
     rule = step.training
     extras = "".join(f", {key} {value}" for key in ("momentum", "l1", "l2") if (value := getattr(rule, key)))
     yield (
-        f"Step {run.position.step + 1}: {rule.cost} cost {step.cost:.{DIGITS}g}, batch of {len(step.inputs)}, "
-        f"learning rate {rule.learning_rate:g}{extras}{'' if rule.train_biases else ', biases frozen'}"
+        f"Step {run.position.step + 1}: {rule.cost} cost {step.cost:.{DIGITS}g}, "
+        f"batch of {len(step.inputs)}, learning rate {rule.learning_rate:g}{extras}"
+        f"{'' if rule.train_biases else ', biases frozen'}"
     )
     for sample, row in enumerate(run.batch):
         yield f"Sample {row + 1}: cost {step.sample_costs[sample]:.{DIGITS}g}"

@@ -89,7 +89,8 @@ def _one(experiment: "Experiment", epochs: int | None, out: Path | None, as_json
 
 
 def _many(experiment: "Experiment", seeds: int, epochs: int | None, as_json: bool) -> list["Result"]:
-    from bpengine.analysis import finish, run_seeds
+    from bpengine.analysis.sweep import run_seeds
+    from bpengine.work import finish
 
     dataset = experiment.data.build(experiment.network.layers[-1])
     note_gaps(dataset)

@@ -14,8 +14,8 @@ from bpengine.schema import Rows
 class InlineData(Source):
     inputs: Rows = Field(min_length=1)
     targets: Rows = Field(min_length=1)
-    test_inputs: Rows = []
-    test_targets: Rows = []
+    test_inputs: Rows = Field(default=[])
+    test_targets: Rows = Field(default=[])
     features: list[Feature] = Field(default=[], max_length=5)
 
     def build(self, outputs: int | None = None) -> Dataset:

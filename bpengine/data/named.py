@@ -1,4 +1,4 @@
-"""The built-in data sets. Their own seed draws the points and the split, so new weights meet the same data."""
+"""The built-in data sets. Their own seed draws points and split, so new weights meet the same data."""
 
 from collections.abc import Callable
 from dataclasses import replace

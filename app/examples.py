@@ -1,0 +1,245 @@
+"""What the page says about each built-in example, and the published figure that it reproduces."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.i18n import N_
+from bpengine import Run, Trace
+from bpengine.run import Score
+from bpengine.training import trace_step
+
+FIRST_STEPS = N_("First steps")
+WORKED = N_("Worked examples")
+LEARNING = N_("Learning from data")
+CLASSICS = N_("Classic experiments")
+
+
+@dataclass(frozen=True)
+class Published:
+    what: str
+    figure: float
+    source: str
+    measure: Callable[[Run, Score], float | None]
+    """This run's counterpart, in the same unit. None while the run has none."""
+    unit: Literal["", "%", "×"] = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    label: str
+    group: str
+    watch: str
+    published: Published | None = None
+
+
+def _first_step(run: Run) -> Trace:
+    """The first few samples, traced from the run's own start, so that the figure stays while the run moves on."""
+    network, data = run.network.with_parameters(run.start), run.dataset
+    return trace_step(network, np.zeros_like(run.start), data.inputs[:10], data.targets[:10], run.training)
+
+
+def _epochs_to_solve(run: Run, score: Score) -> float | None:
+    """The run stops at its target cost, so its epoch then is the answer."""
+    target = run.training.target_cost
+    return run.position.epoch if target is not None and score.cost <= target else None
+
+
+def _last_over_first_hidden(run: Run, score: Score) -> float | None:
+    hidden = [float(np.linalg.norm(layer.delta, axis=1).mean()) for layer in _first_step(run).layers[:-1]]
+    ratio = hidden[-1] / hidden[0] if hidden and hidden[0] else math.inf
+    return ratio if math.isfinite(ratio) else None
+
+
+def _percent(share: float | None) -> float | None:
+    return None if share is None else 100 * share
+
+
+RUMELHART = "Rumelhart, Hinton, Williams 1986"
+NIELSEN = "Nielsen, Neural Networks and Deep Learning"
+
+EXAMPLES = {
+    "xor": Example(
+        N_("XOR"),
+        FIRST_STEPS,
+        N_(
+            "Step through one sample, and follow its error back to both hidden neurons. "
+            "Then play: each of them draws a line, and the output combines the two."
+        ),
+    ),
+    "by-hand": Example(
+        N_("By hand"),
+        FIRST_STEPS,
+        N_(
+            "Every z is 0, so every activation is 0.5 and every slope 0.25. "
+            "Work out each δ before it appears."
+        ),
+    ),
+    "delta-rule": Example(
+        N_("One neuron: AND"),
+        FIRST_STEPS,
+        N_(
+            "With a single neuron, backpropagation is just the δ rule. "
+            "Watch its one straight line move until it cuts off the corner (1, 1)."
+        ),
+    ),
+    "delta-rule-xor": Example(
+        N_("One neuron: XOR"),
+        FIRST_STEPS,
+        N_(
+            "No straight line separates these two classes. "
+            "The neuron ends up answering about 0.5 to everything, however long it trains."
+        ),
+    ),
+    "mazur": Example(
+        N_("Mazur"),
+        WORKED,
+        N_(
+            "These are the numbers of Matt Mazur’s step-by-step example. "
+            "The biases stay frozen, as they do there."
+        ),
+        Published(
+            N_("Cost before the first step"),
+            0.298371109,
+            "Mazur, A Step by Step Backpropagation Example",
+            lambda run, score: _first_step(run).cost,
+        ),
+    ),
+    "han-kamber": Example(
+        N_("Han and Kamber"),
+        WORKED,
+        N_("This is the worked example of the book Data Mining. What the book calls the error is −δ."),
+        Published(
+            N_("Output error in the first step"),
+            0.1311,
+            "Han, Kamber, Data Mining",
+            lambda run, score: -float(_first_step(run).layers[-1].delta[0, 0]),
+        ),
+    ),
+    "hagan": Example(
+        N_("Hagan"),
+        WORKED,
+        N_("The output is linear, and the cost has no ½. What the book calls a sensitivity is δ."),
+        Published(
+            N_("Output δ in the first step"),
+            -2.522,
+            "Hagan et al., Neural Network Design",
+            lambda run, score: float(_first_step(run).layers[-1].delta[0, 0]),
+        ),
+    ),
+    "iris": Example(
+        N_("Iris flowers"),
+        LEARNING,
+        N_(
+            "Four measurements of a flower tell its species. "
+            "One species is learned almost at once, while the other two overlap and take longer."
+        ),
+    ),
+    "circle": Example(
+        N_("Circle"),
+        LEARNING,
+        N_(
+            "Each neuron of the first layer learns one straight edge. "
+            "The next layer joins those edges into a closed shape."
+        ),
+    ),
+    "spiral": Example(
+        N_("Two spirals"),
+        LEARNING,
+        N_(
+            "The cost hardly falls at first, and then the boundary winds along the arms. "
+            "Try fewer neurons, or other input features."
+        ),
+    ),
+    "sine": Example(
+        N_("Sine wave"),
+        LEARNING,
+        N_(
+            "Here the output is a quantity, not a class. "
+            "Each hidden neuron adds one S-shaped piece to the curve."
+        ),
+    ),
+    "penguins": Example(
+        N_("Penguins"),
+        LEARNING,
+        N_(
+            "Bill, flipper and weight tell three species of penguin apart. "
+            "Watch the mistakes in the table move onto its diagonal."
+        ),
+    ),
+    "local-minimum": Example(
+        N_("Local minimum"),
+        CLASSICS,
+        N_(
+            "Steps on the whole set settle at a cost of 0.12, with a curve that misses the dip. "
+            "Restart with a batch size of 1, or a learning rate of 0.5, and the same start finds it."
+        ),
+    ),
+    "symmetry": Example(
+        N_("Symmetry"),
+        CLASSICS,
+        N_(
+            "Two hidden neurons learn whether six bits read the same backwards. "
+            "Their weights end up mirrored with opposite signs, and roughly in the ratio 1 : 2 : 4."
+        ),
+        Published(N_("Epochs until it is solved"), 1425, RUMELHART, _epochs_to_solve),
+    ),
+    "encoder": Example(
+        N_("Encoder"),
+        CLASSICS,
+        N_(
+            "Eight patterns have to pass through three hidden neurons and come out unchanged. "
+            "The network invents a code for them, which is often not quite binary."
+        ),
+        Published(
+            N_("Patterns reproduced"), 100, RUMELHART, lambda run, score: _percent(score.accuracy), "%"
+        ),
+    ),
+    "saturation": Example(
+        N_("Saturation"),
+        CLASSICS,
+        N_(
+            "The neuron starts badly wrong, yet learns slowly, because its slope is almost 0. "
+            "Restart with the cross-entropy cost, which cancels that slope."
+        ),
+        Published(
+            N_("Output, published after 300 epochs"),
+            0.20,
+            NIELSEN,
+            lambda run, score: float(run.network.predict(run.dataset.inputs[:1])[0, 0]),
+        ),
+    ),
+    "vanishing": Example(
+        N_("Vanishing gradient"),
+        CLASSICS,
+        N_(
+            "On its way back, the error shrinks about fourfold in every sigmoid layer. "
+            "So the first hidden layer starts out learning far more slowly than the last."
+        ),
+        Published(
+            N_("Last hidden δ over the first, at the start"),
+            95,  # 0.285 / 0.003
+            NIELSEN,
+            _last_over_first_hidden,
+            "×",
+        ),
+    ),
+    "mnist": Example(
+        N_("Digits (MNIST)"),
+        CLASSICS,
+        N_(
+            "Each hidden neuron’s weights form a picture, and so does their change. "
+            "This run has a sixth of the training digits, so it stays some points below the published figure."
+        ),
+        Published(
+            N_("Test accuracy, published for all 60,000 digits"),
+            95.42,
+            NIELSEN,
+            lambda run, score: _percent(score.test_accuracy),
+            "%",
+        ),
+    ),
+}
