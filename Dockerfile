@@ -16,6 +16,8 @@ USER 10001:10001
 ENV PATH=/opt/backflow/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     NUMBA_CACHE_DIR=/var/cache/backflow \
+    BACKFLOW_HOST=0.0.0.0 \
+    BACKFLOW_PORT=8000 \
     BACKFLOW_DATABASE_URL=sqlite:////data/backflow.db
 
 # Numba compiles for the processor at hand; code for a generic one trains several times slower.
@@ -26,5 +28,5 @@ WORKDIR /data
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=30s --timeout=5s --start-period=90s \
-    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
-CMD ["backflow", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-browser"]
+    CMD ["sh", "-c", "no_proxy=127.0.0.1 python -c \"import urllib.request as r; r.urlopen('http://127.0.0.1:$BACKFLOW_PORT/healthz')\""]
+CMD ["backflow", "serve", "--no-browser"]
