@@ -1,0 +1,1 @@
+"""Runs that people watch: rooms, their scheduler and their messages."""

@@ -1,0 +1,134 @@
+"""A room: one desk, and the viewers who watch it.
+
+Only `work` touches the desk, on one of the scheduler's threads and never on two at once.
+The event loop leaves commands in the inbox, and reads the board.
+"""
+
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import TypeVar
+
+from app.live.board import Board
+from app.live.commands import Cancel, Command, Rebuild, Seek
+from app.live.desk import Desk
+from app.live.parts.notice import notice_of
+from app.live.parts.prediction import MAP_SIDE
+from app.live.reporter import Reporter
+from app.live.viewer import Viewer
+from bpengine import InputError, Timeline
+
+logger = logging.getLogger(__name__)
+Answer = TypeVar("Answer")
+
+# Beyond this many multiplications for one pass over the data or the map, a turn cannot be short.
+LIGHT_WORK = 8_000_000
+
+
+class Room:
+    def __init__(self, timeline: Timeline, example: str | None = None) -> None:
+        self.desk = Desk(timeline, example)
+        self.board = Board()
+        self.reporter = Reporter(self.desk, self.board)
+        self.viewers: frozenset[Viewer] = frozenset()
+        self.inbox: deque[tuple[Viewer, Command]] = deque()
+        self._errands: deque[tuple[Callable[[], None], bool]] = deque()
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(self._errands) or (bool(self.inbox) and not self.desk.player.seeking)
+
+    @property
+    def is_heavy(self) -> bool:
+        timeline = self.desk.player.timeline
+        rows = max(len(timeline.dataset), MAP_SIDE**2 if self.reporter.points else 0)
+        return (
+            rows * len(timeline.start) > LIGHT_WORK
+            or any(heavy for _, heavy in self._errands)
+            or any(isinstance(command, Rebuild) for _, command in self.inbox)
+        )
+
+    @property
+    def due(self) -> float:
+        """When the room next needs a turn. A room that nobody watches does not train."""
+        if self.inbox or self._errands:
+            return 0.0
+        if not self.viewers:
+            return math.inf
+        return 0.0 if self.desk.studies.jobs else min(self.desk.player.due, self.board.due)
+
+    def ask(self, question: Callable[[], Answer], *, heavy: bool = False) -> Future[Answer]:
+        """Runs a function in the room's next turn, where it may touch the desk."""
+        future: Future[Answer] = Future()
+
+        def answer() -> None:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(question())
+                except Exception as error:
+                    future.set_exception(error)
+
+        self._errands.append((answer, heavy))
+        return future
+
+    def work(self) -> None:
+        """One turn: an errand, a command, or else a slice of training and of each study."""
+        player = self.desk.player
+        # Commands wait for a journey through time to end, unless one of them calls it off.
+        if player.seeking and any(_ends_seeking(*entry) for entry in self.inbox.copy()):
+            player.seeking = None
+        asked = self.is_asked
+        if self._errands:
+            self._errands.popleft()[0]()
+        elif asked:
+            viewer, command = self.inbox.popleft()
+            with self._guarded(viewer):
+                self.obey(viewer, command)
+        with self._guarded():
+            if player.seeking:
+                player.work()
+            elif self.viewers and not asked:
+                if player.due <= time.monotonic():
+                    player.work()
+                self.desk.studies.work()
+        self.board.due = math.inf
+        with self._guarded():
+            self.report()
+        self.board.publish()
+
+    def obey(self, viewer: Viewer, command: Command) -> None:
+        if not viewer.is_owner:
+            raise InputError("Only the teacher can steer this network.")
+        self.desk.obey(command)
+
+    def report(self) -> None:
+        self.reporter.report()
+
+    def nudge_viewers(self) -> None:
+        for viewer in self.viewers:
+            viewer.nudge()
+
+    @contextmanager
+    def _guarded(self, asker: Viewer | None = None) -> Iterator[None]:
+        """A refusal goes to whoever asked. Any other failure pauses this room, and no other."""
+        try:
+            yield
+            return
+        except InputError as error:
+            notice = notice_of(error)
+        except Exception:
+            logger.exception("A room failed.")
+            notice = notice_of(InputError("Something went wrong on the server, so the run was paused."))
+            self.desk.player.pause()
+        if asker is None:
+            self.desk.player.seeking = None
+        for viewer in [asker] if asker else [each for each in self.viewers if each.is_owner]:
+            viewer.tell("notice", notice)
+
+
+def _ends_seeking(viewer: Viewer, command: Command) -> bool:
+    return viewer.is_owner and (isinstance(command, Seek) or command == Cancel(type="cancel", job="seek"))

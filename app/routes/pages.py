@@ -1,0 +1,102 @@
+"""The page. All its addresses are relative, so that it works under any sub-path."""
+
+import base64
+import hashlib
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader
+
+from app.examples import EXAMPLES
+from app.i18n import LANGUAGES, Language, catalogue, negotiate, translator
+from app.links import default_notation
+from app.routes.assets import ROOT, STATIC
+from bpengine import limits
+from bpengine.data.encoding import FEATURES
+from bpengine.data.named import DATA_SETS
+
+router = APIRouter()
+templates = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=True)
+
+IMPORT_MAP = json.dumps(
+    {
+        "imports": {
+            "lit-html": "./static/vendor/lit-html/lit-html.js",
+            "lit-html/": "./static/vendor/lit-html/",
+            "@preact/signals-core": "./static/vendor/signals-core.js",
+        }
+    }
+)
+IMPORT_MAP_HASH = base64.b64encode(hashlib.sha256(IMPORT_MAP.encode()).digest()).decode()
+POLICY = (
+    f"default-src 'self'; script-src 'self' 'sha256-{IMPORT_MAP_HASH}'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'self'; form-action 'self'"
+)
+
+
+@router.get("/")
+def page(request: Request) -> Response:
+    return _render(request, "main.js", base="./")
+
+
+@router.get("/join/{code}")
+def pupil_page(request: Request, code: str) -> Response:
+    return _render(request, "pupil.js", base="../", code=code.upper())
+
+
+@router.get("/healthz")
+def health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+def _render(request: Request, script: str, base: str, code: str | None = None) -> Response:
+    wanted = request.query_params.get("lang")
+    language = wanted if wanted in LANGUAGES else negotiate(request.headers.get("accept-language"))
+    html = templates.get_template("page.html").render(
+        t=translator(language),
+        language=language,
+        base=base,
+        import_map=IMPORT_MAP,
+        script=script,
+        modules=_modules(STATIC / "js" / script),
+        facts={**_facts(language), "code": code},
+    )
+    return HTMLResponse(html, headers={"Content-Security-Policy": POLICY, "Vary": "Accept-Language"})
+
+
+def _modules(script: Path) -> list[str]:
+    """What a script imports, however deep. Preloaded, they arrive together and not one level at a time."""
+    found = [script]
+    for module in found:
+        for name in re.findall(r'^(?:import|\}).* "(\.[^"]+)";$', module.read_text("utf-8"), re.MULTILINE):
+            if (path := (module.parent / name).resolve()) not in found:
+                found.append(path)
+    return [path.relative_to(ROOT).as_posix() for path in found]
+
+
+@cache
+def _facts(language: Language) -> dict[str, object]:
+    """What the page's scripts need to know that is the same for every room."""
+    examples = {
+        name: {
+            "label": example.label,
+            "group": example.group,
+            "watch": example.watch,
+            "published": example.published
+            and {key: getattr(example.published, key) for key in ("what", "figure", "source", "unit")},
+        }
+        for name, example in EXAMPLES.items()
+    }
+    return {
+        "language": language,
+        "notation": default_notation(language),
+        "translations": catalogue(language),
+        "examples": list(examples.items()),
+        "dataSets": [(name, settings.model_dump()) for name, settings in DATA_SETS.items()],
+        "features": [(feature, label) for feature, (label, _) in FEATURES.items()],
+        "limits": {"hiddenLayers": limits.HIDDEN_LAYERS, "hiddenNeurons": limits.HIDDEN_NEURONS},
+    }

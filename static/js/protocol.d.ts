@@ -1,0 +1,846 @@
+// Generated from app.protocol by `make types`. Do not edit.
+
+export interface Protocol {
+  parts?: Parts;
+  messages?: Messages;
+}
+/**
+ * The parts that frames carry, by name.
+ */
+export interface Parts {
+  setup: Setup;
+  status: Status;
+  looking: Looking;
+  step: Step;
+  points: Points | null;
+  prediction: Prediction;
+  curves: Curves;
+  weight_curve: WeightCurve | null;
+  check: Checked | null;
+  gradients: Gradients | null;
+  landscape: Landscape | null;
+  sweep: SweepResult | null;
+  notice: Notice;
+}
+export interface Setup {
+  edition: number;
+  title: string;
+  example: string | null;
+  seed: number;
+  layers: number[];
+  activations: ("sigmoid" | "tanh" | "relu" | "linear" | "softmax")[];
+  init: InitOutput;
+  training: Training;
+  largest_batch: number;
+  source: "named" | "inline" | "table";
+  named: NamedDataOutput | null;
+  task: "classes" | "bits" | "quantities";
+  encoding: Encoding;
+  input_names: string[];
+  output_names: string[];
+  samples: number;
+  test_samples: number;
+  rows_with_gaps: number;
+  image_side: number | null;
+  fits_probabilities: boolean;
+}
+/**
+ * `scaled` divides the scale by the root of each layer's number of inputs, and starts biases at 0.
+ */
+export interface InitOutput {
+  /**
+   * @default "scaled"
+   */
+  kind: "scaled" | "uniform" | "normal";
+  /**
+   * @default 1
+   */
+  scale: number;
+}
+export interface Training {
+  /**
+   * @default "quadratic"
+   */
+  cost: "quadratic" | "squared" | "cross_entropy";
+  /**
+   * @default 0.1
+   */
+  learning_rate: number;
+  /**
+   * @default 1
+   */
+  batch_size: number;
+  /**
+   * @default 0
+   */
+  momentum: number;
+  /**
+   * @default 0
+   */
+  l1: number;
+  /**
+   * @default 0
+   */
+  l2: number;
+  /**
+   * @default true
+   */
+  shuffle: boolean;
+  /**
+   * @default true
+   */
+  train_biases: boolean;
+  /**
+   * @default null
+   */
+  epochs: number | null;
+  /**
+   * @default null
+   */
+  target_cost: number | null;
+}
+export interface NamedDataOutput {
+  /**
+   * @maxItems 1000
+   * @default []
+   */
+  edits: SampleEdit[];
+  name:
+    | "and"
+    | "or"
+    | "xor"
+    | "parity"
+    | "circle"
+    | "quadrants"
+    | "blobs"
+    | "moons"
+    | "spiral"
+    | "sine"
+    | "surface"
+    | "iris"
+    | "penguins"
+    | "mnist"
+    | "symmetry"
+    | "encoder";
+  /**
+   * @default null
+   */
+  size: number | null;
+  /**
+   * @default null
+   */
+  noise: number | null;
+  /**
+   * @default null
+   */
+  test_share: number | null;
+  /**
+   * @default 0
+   */
+  seed: number;
+  /**
+   * @default []
+   */
+  features:
+    | []
+    | [NamedDataOutputFeaturesItem]
+    | [NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem]
+    | [NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem]
+    | [
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+    ]
+    | [
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+      NamedDataOutputFeaturesItem,
+    ];
+}
+/**
+ * One number of a training sample, typed over the original.
+ */
+export interface SampleEdit {
+  sample: number;
+  part: "inputs" | "targets";
+  neuron: number;
+  value: number;
+}
+export interface Encoding {
+  inputs: [Column, ...Column[]];
+  targets: [Column, ...Column[]];
+  /**
+   * @default []
+   */
+  features:
+    | []
+    | [EncodingFeaturesItem]
+    | [EncodingFeaturesItem, EncodingFeaturesItem]
+    | [EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem]
+    | [EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem]
+    | [
+      EncodingFeaturesItem,
+      EncodingFeaturesItem,
+      EncodingFeaturesItem,
+      EncodingFeaturesItem,
+      EncodingFeaturesItem,
+    ];
+}
+/**
+ * A quantity, which becomes (value − mean) / scale, or a set of categories.
+ *
+ * Categories get a neuron each. Two categories may share one neuron, which is 1 for the second.
+ */
+export interface Column {
+  name: string;
+  /**
+   * @default 0
+   */
+  mean: number;
+  /**
+   * @default 1
+   */
+  scale: number;
+  /**
+   * @default null
+   */
+  categories: [string, ...string[]] | null;
+  /**
+   * @default true
+   */
+  one_hot: boolean;
+}
+export interface Status {
+  playing: boolean;
+  pace: "phase" | "sample" | "epoch" | "max";
+  phase: number;
+  last_phase: number;
+  step: number;
+  first_step: number;
+  epochs: number;
+  stopped: "epochs" | "target_cost" | "diverged" | null;
+  can_undo: boolean;
+  jobs: JobProgress[];
+}
+export interface JobProgress {
+  name: "seek" | "check" | "gradients" | "landscape" | "sweep";
+  percent: number;
+}
+export interface Looking {
+  view: View;
+}
+/**
+ * What the room's owner is looking at. It survives a reload, and a class sees the same.
+ */
+export interface View {
+  /**
+   * @default null
+   */
+  notation: "layers" | "neurons" | null;
+  /**
+   * @default null
+   */
+  selection: Selection | null;
+  /**
+   * @default 0
+   */
+  sample: number;
+  /**
+   * @default 4
+   */
+  digits: number;
+  /**
+   * @default "formula"
+   */
+  detail: "formula" | "matrices" | "batch" | "check";
+  /**
+   * @default "prediction"
+   */
+  panel: "prediction" | "landscape" | "gradients" | "sweep" | "pictures" | "digit";
+  /**
+   * @default "delta"
+   */
+  chart: "delta" | "change" | "weight";
+}
+/**
+ * The formula bar explains its topic in the phase in which it was made, and follows the phase in others.
+ */
+export interface Selection {
+  layer: number;
+  neuron: number;
+  /**
+   * @default null
+   */
+  source: number | null;
+  /**
+   * @default false
+   */
+  bias: boolean;
+  /**
+   * @default null
+   */
+  topic: "sum" | "error" | "gradient" | "change" | null;
+  /**
+   * @default 0
+   */
+  phase: number;
+}
+/**
+ * Of a large batch, only the page of rows around the sample on show. Weights are those before the update.
+ */
+export interface Step {
+  edition: number;
+  revision: number;
+  number: number;
+  trial: "sample" | "test_sample" | "picture" | "unlabelled" | "faulty" | null;
+  training: Training;
+  batch_size: number;
+  first_row: number;
+  row: number;
+  samples: number[];
+  inputs: Float64Array;
+  targets: Float64Array;
+  sample_costs: Float64Array;
+  cost: number | null;
+  cost_after: number | null;
+  input_error: Float64Array | null;
+  layers: StepLayer[];
+}
+export interface StepLayer {
+  z: Float64Array;
+  a: Float64Array;
+  slope: Float64Array;
+  arriving: Float64Array | null;
+  delta: Float64Array;
+  weights: Float64Array;
+  biases: Float64Array;
+  weight_gradient: Float64Array;
+  bias_gradient: Float64Array;
+  weight_change: Float64Array;
+  bias_change: Float64Array;
+  previous_weight_change: Float64Array | null;
+  previous_bias_change: Float64Array | null;
+}
+export interface Points {
+  dimensions: number;
+  x_range: number[];
+  y_range: number[];
+  answer_range: number[];
+  training: Cloud;
+  test: Cloud;
+}
+/**
+ * The first samples of a set, in the network's units. With one input, y is the first target.
+ */
+export interface Cloud {
+  x: Float64Array;
+  y: Float64Array;
+  answer: Float64Array;
+}
+/**
+ * The confusion matrix and the scatter use the test set, if there is one.
+ */
+export interface Prediction {
+  cost: number;
+  accuracy: number | null;
+  test_cost: number | null;
+  test_accuracy: number | null;
+  measured: number | null;
+  /**
+   * @default null
+   */
+  maps: Maps | null;
+  /**
+   * @default null
+   */
+  confusion: Confusion | null;
+  /**
+   * @default null
+   */
+  scatter: Scatter | null;
+}
+/**
+ * Square pictures over the plane, top row first. 0 is most negative, 128 zero and 255 most positive.
+ */
+export interface Maps {
+  side: number;
+  output: Uint8Array;
+  classes: Uint8Array | null;
+  neurons: (Uint8Array | null)[];
+  curve: Float64Array | null;
+}
+/**
+ * A row per true class and a column per answer. `examples` holds one sample of each cell.
+ */
+export interface Confusion {
+  counts: number[][];
+  examples: number[][];
+}
+export interface Scatter {
+  targets: Float64Array;
+  outputs: Float64Array;
+}
+/**
+ * The sizes have one curve per layer.
+ */
+export interface Curves {
+  steps: Float64Array;
+  epochs: Float64Array;
+  cost: Float64Array;
+  test_cost: Float64Array | null;
+  sample_cost: Float64Array;
+  delta_sizes: Float64Array[];
+  change_sizes: Float64Array[];
+}
+export interface WeightCurve {
+  epochs: Float64Array;
+  values: Float64Array;
+}
+/**
+ * One parameter's check; with `checked` above 1, the worst of so many.
+ */
+export interface Checked {
+  revision: number;
+  place: PlaceOutput;
+  of_all: boolean;
+  checked: number;
+  parameters: number;
+  epsilon: number;
+  cost_above: number;
+  cost_below: number;
+  measured: number;
+  backpropagated: number;
+  difference: number;
+  kink: boolean;
+}
+/**
+ * A neuron, which also stands for its bias, or with a source the weight into it.
+ */
+export interface PlaceOutput {
+  layer: number;
+  neuron: number;
+  /**
+   * @default null
+   */
+  source: number | null;
+}
+export interface Gradients {
+  revision: number;
+  true: Arrow;
+  pattern: Arrow;
+  batch: Arrow;
+  patterns: Arrow[];
+  batch_sizes: number[];
+  mean_angles: (number | null)[];
+}
+/**
+ * A gradient, turned about the true one into the plane of the drawing. Length and angle stay exact.
+ */
+export interface Arrow {
+  along: number;
+  across: number;
+  length: number;
+  angle: number | null;
+}
+/**
+ * `costs` has a row for each value of `seconds`.
+ */
+export interface Landscape {
+  revision: number;
+  first: PlaceOutput;
+  second: PlaceOutput;
+  firsts: Float64Array;
+  seconds: Float64Array;
+  costs: Float64Array;
+  path_firsts: Float64Array;
+  path_seconds: Float64Array;
+  subset: number | null;
+}
+export interface SweepResult {
+  over_seeds: boolean;
+  criterion: number;
+  epochs: number;
+  trials: TrialResult[];
+}
+export interface TrialResult {
+  seed: number;
+  learning_rate: number;
+  cost: number;
+  stopped: "epochs" | "target_cost" | "diverged";
+  reached_at: number | null;
+}
+/**
+ * The page translates the template. The number tells a repeated notice from the one before.
+ */
+export interface Notice {
+  template: string;
+  values: {
+    [k: string]: string | number;
+  };
+  number: number;
+}
+export interface Messages {
+  hello: Own | Follow;
+  command:
+    | Look
+    | Play
+    | SetPace
+    | Move
+    | GoToPhase
+    | Seek
+    | Cancel
+    | TrySample
+    | TryPicture
+    | Configure
+    | SetParameter
+    | SetSample
+    | Undo
+    | Open
+    | Restart
+    | OpenTrial
+    | Reshape
+    | ChooseData
+    | CheckGradient
+    | CompareGradients
+    | SurveyLandscape
+    | Sweep;
+}
+/**
+ * The first message of a room's owner. If there is no such room yet, `start` makes it.
+ */
+export interface Own {
+  type: "own";
+  secret: string;
+  /**
+   * @default null
+   */
+  start?: Open | null;
+}
+export interface Open {
+  type: "open";
+  /**
+   * @default "xor"
+   */
+  example?: string;
+  /**
+   * @default null
+   */
+  link?: string | null;
+}
+/**
+ * The first message of a pupil.
+ */
+export interface Follow {
+  type: "follow";
+  pupil: string;
+}
+export interface Look {
+  type: "look";
+  changes: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * Without `playing`, toggles.
+ */
+export interface Play {
+  type: "play";
+  /**
+   * @default null
+   */
+  playing?: boolean | null;
+}
+export interface SetPace {
+  type: "pace";
+  pace: "phase" | "sample" | "epoch" | "max";
+}
+export interface Move {
+  type: "move";
+  by: "phase" | "sample" | "epoch";
+  /**
+   * @default false
+   */
+  back?: boolean;
+}
+export interface GoToPhase {
+  type: "phase";
+  phase: number;
+}
+export interface Seek {
+  type: "seek";
+  step: number;
+}
+export interface Cancel {
+  type: "cancel";
+  job: "seek" | "check" | "gradients" | "landscape" | "sweep";
+}
+/**
+ * Sends one sample through the network without learning it. Without a sample, ends the trial.
+ */
+export interface TrySample {
+  type: "try_sample";
+  /**
+   * @default null
+   */
+  sample?: number | null;
+  /**
+   * @default false
+   */
+  test?: boolean;
+}
+/**
+ * A drawn digit, as base64 of its grey values. The error flows back once it has a label.
+ */
+export interface TryPicture {
+  type: "try_picture";
+  picture: string;
+  /**
+   * @default null
+   */
+  label?: number | null;
+}
+/**
+ * Changes keys of `training`, mid-run.
+ */
+export interface Configure {
+  type: "configure";
+  changes: {
+    [k: string]: unknown;
+  };
+}
+export interface SetParameter {
+  type: "set_parameter";
+  place: PlaceInput;
+  value: number;
+}
+/**
+ * A neuron, which also stands for its bias, or with a source the weight into it.
+ */
+export interface PlaceInput {
+  layer: number;
+  neuron: number;
+  /**
+   * @default null
+   */
+  source?: number | null;
+}
+/**
+ * Changes one number of the sample on show.
+ */
+export interface SetSample {
+  type: "set_sample";
+  part: "inputs" | "targets";
+  neuron: number;
+  value: number;
+}
+export interface Undo {
+  type: "undo";
+}
+/**
+ * From the same starting weights, or from new ones that this seed draws.
+ */
+export interface Restart {
+  type: "restart";
+  /**
+   * @default null
+   */
+  seed?: number | null;
+}
+/**
+ * One run of the last sweep, from its start.
+ */
+export interface OpenTrial {
+  type: "open_trial";
+  index: number;
+}
+export interface Reshape {
+  type: "reshape";
+  /**
+   * @default null
+   */
+  hidden?: number[] | null;
+  /**
+   * @default null
+   */
+  activations?: ("sigmoid" | "tanh" | "relu" | "linear" | "softmax")[] | null;
+  /**
+   * @default null
+   */
+  cost?: "quadratic" | "squared" | "cross_entropy" | null;
+  /**
+   * @default null
+   */
+  init?: InitInput | null;
+}
+/**
+ * `scaled` divides the scale by the root of each layer's number of inputs, and starts biases at 0.
+ */
+export interface InitInput {
+  /**
+   * @default "scaled"
+   */
+  kind?: "scaled" | "uniform" | "normal";
+  /**
+   * @default 1
+   */
+  scale?: number;
+}
+export interface ChooseData {
+  type: "choose_data";
+  data:
+    | (NamedDataInput & {
+      inputs?: never;
+      targets?: never;
+      test_inputs?: never;
+      test_targets?: never;
+    })
+    | (InlineData & {
+      name?: never;
+      noise?: never;
+      seed?: never;
+      size?: never;
+      test_share?: never;
+    });
+}
+export interface NamedDataInput {
+  /**
+   * @maxItems 1000
+   * @default []
+   */
+  edits?: SampleEdit[];
+  name:
+    | "and"
+    | "or"
+    | "xor"
+    | "parity"
+    | "circle"
+    | "quadrants"
+    | "blobs"
+    | "moons"
+    | "spiral"
+    | "sine"
+    | "surface"
+    | "iris"
+    | "penguins"
+    | "mnist"
+    | "symmetry"
+    | "encoder";
+  /**
+   * @default null
+   */
+  size?: number | null;
+  /**
+   * @default null
+   */
+  noise?: number | null;
+  /**
+   * @default null
+   */
+  test_share?: number | null;
+  /**
+   * @default 0
+   */
+  seed?: number;
+  /**
+   * @default []
+   */
+  features?:
+    | []
+    | [NamedDataInputFeaturesItem]
+    | [NamedDataInputFeaturesItem, NamedDataInputFeaturesItem]
+    | [NamedDataInputFeaturesItem, NamedDataInputFeaturesItem, NamedDataInputFeaturesItem]
+    | [
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+    ]
+    | [
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+      NamedDataInputFeaturesItem,
+    ];
+}
+export interface InlineData {
+  /**
+   * @maxItems 1000
+   * @default []
+   */
+  edits?: SampleEdit[];
+  inputs: [number[], ...number[][]];
+  targets: [number[], ...number[][]];
+  /**
+   * @default []
+   */
+  test_inputs?: number[][];
+  /**
+   * @default []
+   */
+  test_targets?: number[][];
+  /**
+   * @default []
+   */
+  features?:
+    | []
+    | [InlineDataFeaturesItem]
+    | [InlineDataFeaturesItem, InlineDataFeaturesItem]
+    | [InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem]
+    | [InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem]
+    | [
+      InlineDataFeaturesItem,
+      InlineDataFeaturesItem,
+      InlineDataFeaturesItem,
+      InlineDataFeaturesItem,
+      InlineDataFeaturesItem,
+    ];
+}
+/**
+ * Without a place, checks every parameter.
+ */
+export interface CheckGradient {
+  type: "check";
+  /**
+   * @default null
+   */
+  place?: PlaceInput | null;
+  /**
+   * @default 0.0001
+   */
+  epsilon?: number;
+}
+export interface CompareGradients {
+  type: "gradients";
+}
+export interface SurveyLandscape {
+  type: "landscape";
+  /**
+   * @default null
+   */
+  first?: PlaceInput | null;
+  /**
+   * @default null
+   */
+  second?: PlaceInput | null;
+}
+export interface Sweep {
+  type: "sweep";
+  over: "seeds" | "rates";
+  /**
+   * @default 100
+   */
+  trials?: number;
+  /**
+   * @default 1000
+   */
+  epochs?: number;
+}
+
+export type EncodingFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
+export type InlineDataFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
+export type NamedDataInputFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
+export type NamedDataOutputFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
