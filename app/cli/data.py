@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,6 +29,7 @@ def data(
     """Show how a table is read. The options settle what is otherwise worked out from the file."""
     from bpengine import limits, tables
     from bpengine.disk import read_bytes
+    from bpengine.tables.table import listed
 
     options = tables.ReadOptions().replace(
         separator=SEPARATORS.get(separator or "", separator),
@@ -41,8 +41,9 @@ def data(
     reading = tables.read(read_bytes(file, limits.TABLE_BYTES), options)
     profiles = tables.describe(reading.table)
     if as_json:
-        how = reading.options.model_dump(exclude_none=True) | {"skipped_lines": reading.skipped_lines}
-        print(json.dumps({**dict(reading.table), "reading": how, "profiles": list(map(asdict, profiles))}))
+        print(json.dumps(dict(reading.table)))
+        if skipped := listed(list(map(str, reading.skipped_lines))):
+            print(f"backflow: skipped as titles or notes: line {skipped}", file=sys.stderr)
     else:
         _print_summary(reading, profiles)
     for doubt in tables.doubts(reading.table, profiles):

@@ -16,6 +16,8 @@ from bpengine.errors import InputError
 from bpengine.tables.grid import Row, collect
 from bpengine.tables.table import Separator, shown
 
+# A table of numbers has too few letters to choose among all the world's character sets.
+CHARSETS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252")
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 30_000
 EXCEL_HINT = re.compile(r'"?sep=([,;\t| ])"?[,;]*$', re.IGNORECASE | re.MULTILINE)
@@ -27,7 +29,7 @@ END = "\0"
 def decode(content: bytes, charset: str | None) -> tuple[str, str]:
     """The text, and its character set."""
     if charset is None:
-        found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content))
+        found = chardet.detect(content, include_encodings=CHARSETS, max_bytes=len(content))
         charset = found["encoding"]
     if charset is None:
         raise InputError("This is not a table. Save it as CSV, as text or as an xlsx workbook.")

@@ -17,9 +17,12 @@ def backflow(*arguments):
 
 def test_data_as_json(tmp_path):
     (file := tmp_path / "own.csv").write_text("Towns\nname;size\nPlzeň;1,5\nJena;?\n", encoding="utf-16")
-    result = json.loads(backflow("data", file, "--json").stdout)
-    assert (result["columns"], result["rows"]) == (["name", "size"], [["Plzeň", 1.5], ["Jena", None]])
-    assert result["reading"]["skipped_lines"] == [1]
+    result = backflow("data", file, "--json")
+    assert json.loads(result.stdout) == {
+        "columns": ["name", "size"],
+        "rows": [["Plzeň", 1.5], ["Jena", None]],
+    }
+    assert "skipped as titles or notes: line 1" in result.stderr
 
 
 def test_an_ambiguous_file_is_refused_until_an_option_settles_it(tmp_path):

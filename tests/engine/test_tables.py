@@ -76,8 +76,9 @@ def test_czech_in_any_character_set(charset):
     assert [row[0] for row in table.rows] == ["Plzeň", "České Budějovice", "Ústí nad Labem", "Přerov"]
 
 
-def test_german_from_windows():
-    assert read_table("Größe;Gewicht\n1,8;80\n1,7;65\n".encode("cp1252")).columns == ["Größe", "Gewicht"]
+@pytest.mark.parametrize(("name", "charset"), [("Körpergröße", "cp1252"), ("počet", "cp1250")])
+def test_one_word_from_windows_above_many_numbers(name, charset):
+    assert read_table((f"{name};y\n" + "1,5;2\n" * 500).encode(charset)).columns == [name, "y"]
 
 
 def test_an_accent_far_down_a_long_file():
