@@ -37,7 +37,7 @@ class Example:
 
 
 def _first_step(run: Run) -> Trace:
-    """The first few samples, traced from the run's own start, so that the figure stays while the run moves on."""
+    """The first few samples, traced from the run's start, so that the figure stays as the run moves on."""
     network, data = run.network.with_parameters(run.start), run.dataset
     return trace_step(network, np.zeros_like(run.start), data.inputs[:10], data.targets[:10], run.training)
 

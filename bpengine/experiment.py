@@ -1,6 +1,6 @@
 """The experiment: one JSON document that describes a run."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -37,7 +37,8 @@ class Architecture(Model):
         _check_length("network.activations", self.activations, depth)
         if "softmax" in self.activations[:-1] or (self.activations[-1], self.layers[-1]) == ("softmax", 1):
             raise InputError("network.activations: softmax fits only a last layer of two or more neurons.")
-        for key, given in (("weights", self.weights), ("biases", self.biases)):
+        parts: dict[str, Sequence[Sized] | None] = {"weights": self.weights, "biases": self.biases}
+        for key, given in parts.items():
             if given is not None:
                 _check_length(f"network.{key}", given, depth)
                 for layer, neurons in enumerate(given):

@@ -82,6 +82,8 @@ class Run:
         if saved := experiment.progress:
             if saved.offset >= len(self.dataset):
                 raise InputError("progress.offset lies beyond the end of the data.")
+            if max(saved.step, saved.epoch) > limits.STEPS:
+                raise InputError("{key} must be at most {limit}.", key="progress.step", limit=limits.STEPS)
             self.position = Position(saved.step, saved.epoch, saved.offset)
             self.start, self.previous_change = np.array(saved.start), np.array(saved.previous_change)
         self.check_finite()

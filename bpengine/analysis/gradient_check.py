@@ -52,12 +52,13 @@ def check_gradient(run: Run, parameter: Parameter, epsilon: float = EPSILON) -> 
 def check_all(run: Run, epsilon: float = EPSILON) -> Work[CheckOfAll]:
     checker, count = _Checker(run, epsilon), len(run.start)
     indices = spread(count, at_most=BUDGET // (2 * run.step_work + 20_000)).tolist()
-    checks = []
+    worst, kinks = checker.check(indices[0]), 0
     for done, index in enumerate(indices):
         yield done / len(indices)
-        checks.append(checker.check(index))
-    worst = max(checks, key=lambda check: (not check.kink, check.difference))
-    return CheckOfAll(worst, len(checks), count, kinks=sum(check.kink for check in checks))
+        check = checker.check(index)
+        worst = max(worst, check, key=lambda each: (not each.kink, each.difference))
+        kinks += check.kink
+    return CheckOfAll(worst, len(indices), count, kinks)
 
 
 class _Checker(Probe):

@@ -73,13 +73,13 @@ class _Plane:
         self.sideways = _direction(self._rest(pattern))
 
     def arrow(self, gradient: Vector) -> Arrow:
-        length, along, rest = _length(gradient), float(gradient @ self.forwards), self._rest(gradient)
-        across = math.copysign(_length(rest), rest @ self.sideways)
+        length, along, rest = _length(gradient), _dot(gradient, self.forwards), self._rest(gradient)
+        across = math.copysign(_length(rest), _dot(rest, self.sideways))
         angle = math.degrees(math.atan2(abs(across), along)) if length and self.length else None
         return Arrow(along, across, length, angle)
 
     def _rest(self, gradient: Vector) -> Vector:
-        return gradient - float(gradient @ self.forwards) * self.forwards
+        return gradient - _dot(gradient, self.forwards) * self.forwards
 
 
 def _mean_angle(probe: Probe, plane: _Plane, size: int) -> Work[float | None]:
@@ -103,6 +103,11 @@ def _gradient(probe: Probe, rows: Indices) -> Work[Vector]:
         some = rows[done : done + chunk]
         mean += probe.gradient(*probe.samples(some)) * (len(some) / len(rows))
     return mean
+
+
+def _dot(one: Vector, other: Vector) -> float:
+    """Not `@`, which wakes BLAS's threads and is then many times slower on a busy machine."""
+    return float((one * other).sum())
 
 
 def _length(vector: Vector) -> float:
