@@ -6,31 +6,31 @@ Only numbers up to 0 are exponentiated, so nothing overflows and a saturated neu
 import numpy as np
 
 from bpengine.arrays import Matrix, Vector
-from bpengine.compiled import compiled, decay, where
+from bpengine.compiled import compiled, elementwise, exp, exp_and_expm1, where
 from bpengine.layers import Layer
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu", "linear", "softmax")
 SIGMOID, TANH, RELU, LINEAR, SOFTMAX = range(len(ACTIVATIONS))
 
 
-@compiled
+@elementwise
 def sigmoid(z: Matrix) -> tuple[Matrix, Matrix]:
     """σ(z) = 1 / (1 + e⁻ᶻ), σ′(z) = σ(z) σ(−z)"""
-    power, _ = decay(np.abs(z))
+    power = exp(-np.abs(z))
     upper = 1 / (1 + power)
     lower = power * upper
     return where(z >= 0, upper, lower), upper * lower
 
 
-@compiled
+@elementwise
 def tanh(z: Matrix) -> tuple[Matrix, Matrix]:
     """tanh z = (1 − e⁻²ᶻ) / (1 + e⁻²ᶻ), tanh′ z = 4 e⁻²ᶻ / (1 + e⁻²ᶻ)²"""
-    power, one_minus_power = decay(2 * np.abs(z))
+    power, power_minus_one = exp_and_expm1(-2 * np.abs(z))
     total = 1 + power
-    return np.copysign(one_minus_power / total, z), 4 * power / (total * total)
+    return np.copysign(power_minus_one / total, z), 4 * power / (total * total)
 
 
-@compiled
+@elementwise
 def relu(z: Matrix) -> tuple[Matrix, Matrix]:
     """max(z, 0), whose slope at 0 counts as 0"""
     return where(z <= 0, 0.0, z), where(z > 0, 1.0, 0.0)
@@ -52,8 +52,8 @@ def softmax(z: Matrix, a: Matrix, slope: Matrix) -> None:
     for sample in range(samples):
         largest = z[winner(z[:, sample]), sample]
         for j in range(neurons):
-            a[j, sample] = largest - z[j, sample]
-    a[:], _ = decay(a)
+            a[j, sample] = z[j, sample] - largest
+    a[:] = exp(a)
     for sample in range(samples):
         total = 0.0
         for j in range(neurons):

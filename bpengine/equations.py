@@ -8,7 +8,7 @@ sample of the batch. `@` is the matrix product, `*` is ∘ (entry by entry), and
 import numpy as np
 
 from bpengine.arrays import Matrix
-from bpengine.compiled import compiled, flush_tiny
+from bpengine.compiled import compiled, elementwise, flush_tiny
 from bpengine.layers import Layer
 
 
@@ -49,7 +49,7 @@ def weight_gradient(layer: Layer, before: Layer) -> None:
     layer.w_gradient[:] = layer.delta @ before.a.T / layer.samples
 
 
-@compiled
+@elementwise
 def update(
     w: Matrix, gradient: Matrix, previous: Matrix, eta: float, momentum: float, l1: float, l2: float
 ) -> tuple[Matrix, Matrix]:

@@ -49,6 +49,7 @@ class Workspace(NamedTuple):
 
 @lru_cache(maxsize=256)
 def make_plan(sizes: tuple[int, ...], activations: tuple[int, ...]) -> Indices:
+    # The targets come first in the memory, and count as neurons.
     rows, earlier_neurons, earlier_parameters = [], sizes[-1], 0
     for activation, neurons, inputs in zip((0, *activations), sizes, (0, *sizes[:-1]), strict=True):
         rows.append((activation, neurons, inputs, earlier_neurons, earlier_parameters))

@@ -12,6 +12,7 @@ from bpengine.passes import Rule, backward, descend, forward
 
 # Samples that go through the network together when it only answers. Few enough to stay in the CPU's cache.
 GROUP = 120
+# An empty order stands for the data's own.
 OWN_ORDER: Indices = np.empty(0, np.int64)
 
 
@@ -25,7 +26,7 @@ class Schedule(NamedTuple):
 
 @compiled_once
 def _shuffle(order: Indices, seed: int, epoch: int) -> None:
-    """Fisher and Yates's shuffle on SplitMix64's numbers, so any epoch's order can be had without the others."""
+    """Fisher and Yates's shuffle on SplitMix64's numbers. An epoch's order needs no earlier one."""
     u = np.uint64
     state = u(seed) * u(0xD1342543DE82EF95) + u(epoch) * u(0xA0761D6478BD642F)
     for row in range(len(order)):
@@ -40,11 +41,14 @@ def _shuffle(order: Indices, seed: int, epoch: int) -> None:
 
 @compiled_once
 def _present(data: Matrix, order: Indices, first: int, columns: Matrix) -> None:
-    """Rows of the data become columns. An empty order is the data's own."""
-    for sample in range(columns.shape[1]):
-        row = order[first + sample] if len(order) else first + sample
-        for neuron in range(len(columns)):
-            columns[neuron, sample] = data[row, neuron]
+    """Rows of the data become columns."""
+    # A few neurons at a time, whose rows stay in the CPU's cache until they are full.
+    for low in range(0, len(columns), 32):
+        for sample in range(columns.shape[1]):
+            row = order[first + sample] if len(order) else first + sample
+            source, column = data[row, low:], columns[low : low + 32, sample]
+            for neuron in range(len(column)):
+                column[neuron] = source[neuron]
 
 
 @compiled

@@ -6,11 +6,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bpengine import limits, loops
 from bpengine.activations import ACTIVATIONS
 from bpengine.arrays import Matrix, Vector
-from bpengine.compiled import view
 from bpengine.costs import COSTS
 from bpengine.errors import InputError
 from bpengine.experiment import Activation, Architecture, Cost
@@ -99,8 +99,13 @@ class Network:
 
     def workspace(self, samples: int, parameters: Vector, change: Vector) -> Workspace:
         """Room for a step of this network's shape. A step writes into `parameters` and `change`."""
-        if not parameters.shape == change.shape == (limits.count_parameters(self.layers),):
-            raise ValueError("The number of parameters does not fit the layers.")
+        shape = (limits.count_parameters(self.layers),)
+        if not all(
+            v.shape == shape and v.dtype == np.float64 and v.flags.carray for v in (parameters, change)
+        ):
+            raise ValueError(
+                f"Parameters and their changes must be writable float64 arrays of shape {shape}."
+            )
         plan = make_plan(tuple(self.layers), tuple(map(ACTIVATIONS.index, self.activations)))
         return make_workspace(plan, parameters, change, samples)
 
@@ -119,15 +124,13 @@ class Network:
         self, inputs: Matrix, first_layer: int, targets: Matrix | None = None, cost: Cost = "quadratic"
     ) -> tuple[Vector, list[Matrix]]:
         x, y = self.checked(inputs, targets)
-        parameters = np.require(self.parameters, np.float64, "CW")
+        parameters = np.require(self.parameters, np.float64, ["C", "W"])
         work = self.workspace(min(len(x), loops.GROUP), parameters, change=parameters)
         sizes = self.layers[first_layer:]
         costs, answers = np.empty(len(y)), np.empty(len(x) * sum(sizes))
         loops.answer(work, x, y, loops.OWN_ORDER, COSTS.index(cost), costs, first_layer, answers)
-        starts = accumulate(sizes, initial=0)
-        return costs, [
-            view(answers, len(x) * start, len(x), size) for size, start in zip(sizes, starts, strict=False)
-        ]
+        bounds = pairwise(accumulate((len(x) * size for size in sizes), initial=0))
+        return costs, [answers[a:b].reshape(-1, size) for (a, b), size in zip(bounds, sizes, strict=True)]
 
 
 def _read_only(matrix: Matrix) -> Matrix:
@@ -137,6 +140,6 @@ def _read_only(matrix: Matrix) -> Matrix:
     return alias
 
 
-def _fill(views: Sequence[Matrix], values: Sequence[object]) -> None:
+def _fill(views: Sequence[Matrix], values: Sequence[ArrayLike]) -> None:
     for view, given in zip(views, values, strict=True):
         view[:] = given

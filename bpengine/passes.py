@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bpengine import equations
 from bpengine.activations import activate
-from bpengine.compiled import compiled, compiled_once
+from bpengine.compiled import compiled_once
 from bpengine.costs import CROSS_ENTROPY, cost_gradient
 from bpengine.layers import Workspace, layer_at, output_and_targets
 

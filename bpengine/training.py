@@ -52,17 +52,20 @@ def learn(
         raise ValueError("The position lies outside the data.")
     width = training.batch_size if target_cost is None else max(training.batch_size, loops.GROUP)
     work = network.workspace(min(width, len(x)), network.parameters, previous_change)
-    order = _shuffled(len(x), seed, epoch).copy() if training.shuffle else loops.OWN_ORDER
+    order = loops.OWN_ORDER
+    if training.shuffle:  # The loop shuffles when an epoch begins.
+        order = _shuffled(len(x), seed, epoch).copy() if offset else np.empty(len(x), np.int64)
     # The loop adds up the costs in another order than NumPy, so it stops when close and NumPy decides.
     close = -1.0 if target_cost is None else target_cost * (1 + 1e-10)
-    schedule = loops.Schedule(training.batch_size, training.shuffle, seed, close)
+    schedule = loops.Schedule(training.batch_size, training.shuffle, int(seed), close)
     end, reached = step + steps, False
     while step < end and not reached:
         taken, epoch, offset, is_close = loops.take_steps(
             work, x, y, _rule(training), schedule, order, epoch, offset, end - step
         )
         step += taken
-        reached = is_close and bool(network.evaluate(x, y, training.cost)[0].mean() <= target_cost)
+        if is_close and target_cost is not None:
+            reached = float(network.evaluate(x, y, training.cost)[0].mean()) <= target_cost
     return Position(step, epoch, offset), reached
 
 

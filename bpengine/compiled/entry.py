@@ -2,17 +2,14 @@
 
 import hashlib
 import sys
-from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache
 from pathlib import Path
-from typing import Any, cast, get_type_hints
+from typing import Any, cast
 
 import numba
 import numpy as np
-from llvmlite import binding
-from numba.core import types
 
-from bpengine.compiled.machine import OPTIONS, Function
+from bpengine.compiled.machine import CPU_FEATURES, OPTIONS, SETTINGS, Function
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = ("activations", "costs", "equations", "layers", "loops", "passes", "compiled/*")
@@ -21,7 +18,7 @@ _entry_points: list[Any] = []
 
 def entry_point(function: Function) -> Function:
     """Compiles the function at its first call, or loads it from the cache. It runs without the GIL."""
-    if numba.config.DISABLE_JIT:
+    if SETTINGS.DISABLE_JIT:
         # Compiled code does not warn of overflow either.
         return np.errstate(all="ignore")(function)
     # Numba notices changes only in the function's own file, but it names the cache after the function.
@@ -47,6 +44,6 @@ def _is_cached(entry: Any) -> bool:
 @cache
 def _fingerprint() -> str:
     """Changes with anything that the machine code depends on."""
-    tools = (sys.version, numba.__version__, binding.get_host_cpu_name(), numba.config.CPU_NAME)
+    tools = (sys.version, numba.__version__, SETTINGS.CPU_NAME, CPU_FEATURES)
     files = sorted(path for pattern in _SOURCES for path in _PACKAGE.glob(f"{pattern}.py"))
     return hashlib.sha256(repr(tools).encode() + b"".join(map(Path.read_bytes, files))).hexdigest()[:16]

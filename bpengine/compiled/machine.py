@@ -1,22 +1,28 @@
 """The few operations that Numba has no word for, each a line or two of LLVM."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+# Numba's extension interface has no types.
+# mypy: disable-error-code="import-untyped, no-untyped-call, untyped-decorator"
 
-import numba
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, overload, register_model, type_callable
+from numba.core import cgutils, config, types
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import lower_builtin, models, overload, register_model, type_callable
 from numba.np.arrayobj import populate_array
 
 from bpengine.arrays import Matrix, Vector
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# Numbers that one instruction works on. LLVM splits them up for a CPU with narrower registers.
-LANES = 8
+SETTINGS: Any = config
+CPU_FEATURES = get_host_cpu_features() if SETTINGS.CPU_FEATURES is None else SETTINGS.CPU_FEATURES
+# Numbers that are worked on side by side: two registers' worth, or more. Results do not depend on it.
+LANES = 16 if "+avx512f" in CPU_FEATURES else 8
+PANEL_ROWS = 256
 # Without Numba's runtime nothing is allocated or reference-counted.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS: Any = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 INLINED = OPTIONS | {"forceinline": True}
 
 _DOUBLE, _INT32, _INT64 = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
@@ -30,6 +36,11 @@ class _Lanes(types.Type):
 
 _LANES = _Lanes("Lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that becomes part of the compiled code that calls it."""
+    return instead_of(function)(function)
 
 
 def instead_of(plain: Callable[..., object]) -> Callable[[Function], Function]:
@@ -46,7 +57,7 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., An
     """Makes a function for compiled code from one that emits LLVM. Arrays reach it as their structs."""
 
     def define(emit: Callable[..., Any]) -> Callable[..., Any]:
-        type_callable(emit)(lambda _: lambda a=None, b=None, c=None, d=None, e=None: result)
+        type_callable(emit)(lambda _: lambda a=None, b=None, c=None, d=None: result)
 
         @lower_builtin(emit, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -94,9 +105,6 @@ type_callable(view)(lambda _: lambda flat, start, rows, columns: _MATRIX)
 def _view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     flat = context.make_array(signature.args[0])(context, builder, values[0])
     return _matrix_at(context, builder, builder.gep(flat.data, [values[1]]), *values[2:])
-
-
-PANEL_ROWS = 256
 
 
 @_instruction(_MATRIX)

@@ -140,7 +140,7 @@ def test_steps_follow_the_update_rule(problem, training):
 @pytest.mark.parametrize("samples", [1, 10, 33, 121, 256, 257, 700])
 @pytest.mark.parametrize("layers", [(784, 30, 10), (70, 130, 65, 3), (3, 512, 2), (300, 1, 40), (2, 3, 2)])
 def test_large_layers_and_batches(layers, samples):
-    activations = ["tanh", "sigmoid"][: len(layers) - 2] + ["softmax"]
+    activations = [*["tanh", "sigmoid"][: len(layers) - 2], "softmax"]
     network, x, y = random_problem(layers, activations, samples, seed=samples)
     trace = trace_of(network, x, y, "cross_entropy")
     close(trace.sample_costs, costs_of(network, network.parameters, x, y, "cross_entropy"))
