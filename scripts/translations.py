@@ -13,7 +13,6 @@ from pathlib import Path
 from string import Formatter
 
 from babel.messages.catalog import Catalog, Message
-from babel.messages.jslexer import unquote_string
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).parent.parent
@@ -44,7 +43,7 @@ def in_page(source: str) -> Iterator[str]:
     """For scripts and templates alike."""
     for choices in CALL.findall(COMMENT.sub("", source)):
         for choice in filter(None, choices):
-            yield "".join(unquote_string(part) for part in re.findall(STRING, choice))
+            yield "".join(_unquote(part) for part in re.findall(STRING, choice))
 
 
 def sentences(root: Path = ROOT) -> dict[str, list[str]]:
@@ -62,7 +61,7 @@ def update(path: Path, used: dict[str, list[str]]) -> None:
     old, new = _read(path), Catalog(locale=path.stem)
     for sentence, files in used.items():
         known = old.get(sentence) or Message(sentence)
-        entry = new.add(sentence, known.string, [(file, None) for file in files], flags=known.flags)
+        entry = new.add(sentence, known.string, [(file, 0) for file in files], flags=known.flags)
         entry.user_comments = known.user_comments
         # Babel guesses these from % and {; `problems` checks the placeholders itself.
         entry.flags -= {"python-format", "python-brace-format"}
@@ -88,6 +87,11 @@ def problems(path: Path, used: Iterable[str]) -> list[str]:
         elif _placeholders(str(entry.string)) != _placeholders(sentence):
             found.append(f"placeholders differ: {sentence}")
     return found
+
+
+def _unquote(literal: str) -> str:
+    # Python and JavaScript write their usual escapes alike.
+    return literal[1:-1].encode("latin-1", "backslashreplace").decode("unicode_escape")
 
 
 def _placeholders(sentence: str) -> set[tuple[str, str | None]] | None:

@@ -18,6 +18,8 @@ from bpengine.training import trace_step
 # What fits one A4 page: each neuron takes a line per sample, and one more for its new weights.
 WIDEST_LAYER = 4
 HIDDEN_LAYERS = 2
+NEURONS = 7
+SAMPLES = 8
 LINES = 16
 
 GAP = 0.002
@@ -62,17 +64,18 @@ def questioned(trace: Trace) -> list[Value]:
 
 
 def _check_size(layers: Sequence[int], samples: int) -> None:
-    if max(layers) > WIDEST_LAYER or len(layers) - 2 > HIDDEN_LAYERS or sum(layers[1:]) * 2 > LINES:
+    if max(layers) > WIDEST_LAYER or len(layers) - 2 > HIDDEN_LAYERS or sum(layers[1:]) > NEURONS:
         raise InputError(
             "This network is too large to work by hand. An exercise has at most {width} neurons in a layer, "
             "{depth} hidden layers and {neurons} neurons after the input.",
             width=WIDEST_LAYER,
             depth=HIDDEN_LAYERS,
-            neurons=LINES // 2,
+            neurons=NEURONS,
         )
-    if samples > (limit := LINES // sum(layers[1:]) - 1):
+    if samples > (limit := min(SAMPLES, LINES // sum(layers[1:]) - 1)):
         raise InputError(
-            "This batch is too large to work by hand. For this network, set the batch size to at most {limit}.",
+            "This batch is too large to work by hand. "
+            "For this network, set the batch size to at most {limit}.",
             limit=limit,
         )
 

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from pydantic import Field
-
 from bpengine import InputError, Trace
+from bpengine.experiment import Positive
 from bpengine.schema import Count, Model
 
 # "error" is the neuron notation's e = −∂C/∂a. "weight" and "bias" are the values after the update.
@@ -15,7 +14,7 @@ class Value(Model):
     """Layer 1 is the first after the input. Neurons, sources and the batch's samples count from 0."""
 
     kind: Kind
-    layer: Count = Field(ge=1)
+    layer: Positive
     neuron: Count
     source: Count = 0
     """Of a weight: the neuron that its edge comes from."""

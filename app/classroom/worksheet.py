@@ -1,0 +1,107 @@
+"""A printable worksheet: a page for each variant, and then the key. One HTML file that needs nothing else."""
+
+import base64
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import segno
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from app import links
+from app.classroom.exercises import exercises, questioned
+from app.classroom.mistakes import MISTAKES, candidates
+from app.classroom.questions import Value
+from app.classroom.worksheet_drawing import draw
+from app.classroom.worksheet_key import Key
+from app.classroom.worksheet_notation import Style, is_exact, maths
+from app.i18n import N_, Language, translator
+from app.links import Notation
+from bpengine import Experiment, InputError, Run, Trace
+
+VARIANTS = 40
+ROOT = Path(__file__).parents[2]
+BASE_URL = re.compile(r"https?://[^\s?#/][^\s?#]{0,199}")
+
+ACTIVATION_NAMES = {
+    "sigmoid": N_("sigmoid"),
+    "tanh": "tanh",
+    "relu": "ReLU",
+    "linear": N_("linear"),
+    "softmax": "softmax",
+}
+
+_templates = Environment(
+    loader=FileSystemLoader(ROOT / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+_templates.filters["written"] = lambda number, style: style.number(number)
+
+
+class Sheet(NamedTuple):
+    trace: Trace
+    key: Key
+    link: str
+    qr_code: Markup
+    rounded: bool
+    """Whether a given number has more digits than the sheet prints."""
+    cost_after: float
+    asked: list[Value]
+    wrong_numbers: dict[str, list[list[float]]]
+    """By the name of the mistake, for each value of `asked`."""
+
+
+def render(
+    experiment: Experiment, variants: int, language: Language, notation: Notation, base_url: str
+) -> str:
+    if not 1 <= variants <= VARIANTS:
+        raise InputError("A worksheet has from 1 to {limit} variants.", limit=VARIANTS)
+    if not BASE_URL.fullmatch(base_url):
+        raise InputError("The address for the links must look like https://example.org/backflow.")
+    style = Style(language, notation)
+    return _templates.get_template("worksheet.html").render(
+        sheets=[_sheet(one, style, base_url) for one in exercises(experiment, range(1, variants + 1))],
+        title=experiment.title,
+        style=style,
+        t=translator(language),
+        maths=maths,
+        draw=draw,
+        activation_names=ACTIVATION_NAMES,
+        css=Markup((ROOT / "static/css/worksheet.css").read_text(encoding="utf-8")),
+        fonts={"Inter": _font("inter"), "STIX Two Math": _font("stix-two-math")},
+    )
+
+
+def _sheet(exercise: Experiment, style: Style, base_url: str) -> Sheet:
+    run = Run(exercise)
+    trace = run.peek()
+    link = links.address(base_url, exercise, style.language, style.notation)
+    qr_code = segno.make_qr(link, error="l", mask=0)  # Choosing a mask would take most of a sheet's time.
+    given = [*run.network.parameters, *trace.inputs.flat, *trace.targets.flat]
+    after = run.network.with_parameters(trace.parameters)
+    asked = [value for value in questioned(trace) if value.kind != ("delta" if style.by_neuron else "error")]
+    found = [candidates(trace, value) for value in asked]
+    wrong_numbers = {
+        description.name: [[number for cause, number in column if cause == mistake] for column in found]
+        for mistake, description in MISTAKES.items()
+    }
+    return Sheet(
+        trace,
+        Key(trace, style),
+        link,
+        Markup(qr_code.svg_inline(border=0, omitsize=True, svgclass="qr", lineclass=None)),
+        not all(map(is_exact, given)),
+        float(after.evaluate(trace.inputs, trace.targets, trace.training.cost)[0].mean()),
+        asked,
+        {name: row for name, row in wrong_numbers.items() if any(row)},
+    )
+
+
+def _font(name: str) -> str:
+    return base64.b64encode((ROOT / f"static/vendor/{name}.woff2").read_bytes()).decode()

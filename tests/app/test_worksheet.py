@@ -1,0 +1,122 @@
+import html
+import math
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from app import links
+from app.classroom.exercises import exercise, exercises, questioned
+from app.classroom.mistakes import MISTAKES, candidates
+from app.classroom.worksheet import render
+from app.classroom.worksheet_key import Key
+from app.classroom.worksheet_notation import Style
+from app.cli import cli
+from bpengine import InputError, Run, load
+
+BASE = "https://example.org/backflow"
+
+
+def under_way(layers, activations, samples=1, **training):
+    inputs = [[0.5 + row] * layers[0] for row in range(samples)]
+    data = {"inputs": inputs, "targets": [[1] + [0] * (layers[-1] - 1)] * samples}
+    network = {"layers": layers, "activations": activations}
+    run = Run(load({"network": network, "data": data, "training": {"batch_size": samples, **training}}))
+    run.step()
+    return run.saved()
+
+
+@pytest.fixture(
+    params=[
+        *("by-hand", "mazur", "han-kamber", "hagan", "xor"),
+        ([2, 2, 1], ["tanh", "sigmoid"], 4, {"cost": "cross_entropy"}),
+        (
+            [4, 4, 3],
+            ["relu", "softmax"],
+            1,
+            {"cost": "cross_entropy", "momentum": 0.9, "l2": 0.1, "l1": 0.01},
+        ),
+        ([2, 3, 2, 1], ["tanh", "relu", "linear"], 1, {}),
+        ([1, 1], ["sigmoid"], 1, {}),
+    ],
+    ids=str,
+)
+def experiment(request):
+    form = request.param
+    return load(form) if isinstance(form, str) else under_way(*form[:3], **form[3])
+
+
+def test_the_first_exercise_is_the_next_step(experiment):
+    np.testing.assert_allclose(
+        Run(exercise(experiment, 1)).peek().parameters, Run(experiment).peek().parameters
+    )
+
+
+def test_variants_differ_and_keep_the_mistakes_apart(experiment):
+    variants = exercises(experiment, range(1, 41))
+    assert len({links.encode(variant) for variant in variants}) == 40
+    assert exercise(experiment, 7) == variants[6]
+    for trace in (Run(variant).peek() for variant in variants[1:]):
+        assert not np.isin(trace.inputs, (0, 1)).any()
+        for value in questioned(trace):
+            numbers = [(None, value.of(trace)), *candidates(trace, value)]
+            assert all(abs(a - b) >= 0.002 for (m, a), (n, b) in combinations(numbers, 2) if m != n)
+
+
+def test_by_hand_variants_need_no_calculator_and_show_every_mistake():
+    for variant in exercises(load("by-hand"), range(2, 41)):
+        trace = Run(variant).peek()
+        assert not any(layer.z.any() for layer in trace.layers)
+        assert not (trace.parameters * 64 % 1).any()
+        assert {found.mistake for value in questioned(trace) for found in candidates(trace, value)} == set(
+            MISTAKES
+        )
+
+
+@pytest.mark.parametrize("notation", ["layers", "neurons"])
+def test_the_keys_arithmetic_gives_its_results(experiment, notation):
+    trace = Run(exercise(experiment, 2)).peek()
+    key = Key(trace, Style("en", notation))
+    lines = [*key.forward(0), key.mean_cost(), *key.backward(0)]
+    lines += [line for index in range(len(trace.layers)) for line in key.update(index)]
+    python = str.maketrans({"−": "-", "·": "*", "²": "**2", "½": "0.5", "\N{NARROW NO-BREAK SPACE}": ""})
+    worked = [line for line in lines if line.working and line.working[2] not in "σf"]
+    assert len(worked) >= 6
+    for line in worked:
+        number = eval(line.working[2:].translate(python), {"exp": math.exp, "ln": math.log})
+        tolerance = 1e-9 if line.result.startswith("=") else 0.01
+        assert number == pytest.approx(
+            float(line.result[2:].translate(python)), rel=tolerance, abs=tolerance / 5
+        )
+
+
+def test_each_link_opens_its_own_exercise(experiment):
+    page = render(experiment, 2, "cs", "neurons", BASE)
+    addresses = [html.unescape(address).split("#x=") for address in re.findall('<a href="(.*?)"', page)]
+    assert {start for start, _ in addresses} == {f"{BASE}/?lang=cs&notation=neurons"}
+    assert [links.decode(text) for _, text in addresses] == exercises(experiment, [1, 2])
+
+
+def test_a_title_stays_text():
+    page = render(load("by-hand").replace(title="<script>{x}</script>"), 1, "en", "layers", BASE)
+    assert "<script" not in page
+    assert "&lt;script&gt;{x}" in page
+
+
+def test_what_is_refused():
+    for experiment, variants, base, cause in [
+        (load("xor"), 41, BASE, "from 1 to 40"),
+        (load("xor"), 1, "javascript:alert(1)", "address"),
+        (load("mnist"), 1, BASE, "network is too large"),
+        (under_way([2, 2, 1], ["tanh", "tanh"], 5), 1, BASE, "batch size to at most 4"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            render(experiment, variants, "en", "layers", base)
+
+
+def test_the_command(tmp_path):
+    out = tmp_path / "sheet.html"
+    assert CliRunner().invoke(cli, ["worksheet", "by-hand", "--lang", "de", "--out", str(out)]).exit_code == 0
+    assert all(text in out.read_text(encoding="utf-8") for text in ("Lösung", "Θ = −2,5", "= 0,0625"))
