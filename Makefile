@@ -40,7 +40,7 @@ types: .venv/protocol.d.ts
 .venv/protocol.d.ts: .venv/for-developing
 	$(BIN)/python -m app.protocol > .venv/protocol.json
 	$(BIN)/deno run --allow-read --allow-env json-schema-to-typescript .venv/protocol.json \
-		--no-additionalProperties --unreachableDefinitions \
+		--no-additionalProperties --maxItems=-1 \
 		--bannerComment '// Generated from app.protocol by `make types`. Do not edit.' > .venv/protocol.raw
 	$(BIN)/deno fmt --ext ts - < .venv/protocol.raw > $@
 

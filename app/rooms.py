@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
+from app.classroom.room import ClassRoom
 from app.live.commands import Command, Open
 from app.live.room import Room
 from app.live.scheduler import Scheduler
@@ -28,7 +29,7 @@ class Rooms:
 
     async def create(self, key: str, secret: str) -> Room:
         """It begins with `xor`, so that a start that is refused still leaves a working page."""
-        room = Room(Timeline(files.example("xor")), "xor")
+        room = ClassRoom(Timeline(files.example("xor")), "xor")
         self._rooms[key] = room, secret
         return room
 

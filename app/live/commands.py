@@ -38,6 +38,7 @@ class Selection(Place):
     """The formula bar explains its topic in the phase in which it was made, and follows the phase in others."""
 
     bias: bool = False
+    target: bool = False
     topic: Literal["sum", "error", "gradient", "change"] | None = None
     phase: Count = 0
 

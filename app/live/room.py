@@ -11,11 +11,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from app.live.board import Board
 from app.live.commands import Cancel, Command, Rebuild, Seek
-from app.live.desk import Desk
+from app.live.desk import Desk, DeskMemo
 from app.live.parts.notice import notice_of
 from app.live.parts.prediction import MAP_SIDE
 from app.live.reporter import Reporter
@@ -99,6 +99,17 @@ class Room:
         with self._guarded():
             self.report()
         self.board.publish()
+
+    def welcomes(self, viewer: Viewer) -> bool:
+        """The key alone opens nothing."""
+        return viewer.is_owner
+
+    def memo(self) -> dict[str, Any]:
+        """What is stored beside the run, as JSON."""
+        return {"desk": self.desk.memo().model_dump(mode="json")}
+
+    def recall(self, memo: dict[str, Any]) -> None:
+        self.desk.recall(DeskMemo.model_validate(memo["desk"]))
 
     def obey(self, viewer: Viewer, command: Command) -> None:
         if not viewer.is_owner:

@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader
 from app.examples import EXAMPLES
 from app.i18n import LANGUAGES, Language, catalogue, negotiate, translator
 from app.links import default_notation
+from app.live.commands import PICTURE_SIDE
 from app.routes.assets import ROOT, STATIC
 from bpengine import limits
 from bpengine.data.encoding import FEATURES
@@ -98,5 +99,9 @@ def _facts(language: Language) -> dict[str, object]:
         "examples": list(examples.items()),
         "dataSets": [(name, settings.model_dump()) for name, settings in DATA_SETS.items()],
         "features": [(feature, label) for feature, (label, _) in FEATURES.items()],
-        "limits": {"hiddenLayers": limits.HIDDEN_LAYERS, "hiddenNeurons": limits.HIDDEN_NEURONS},
+        "limits": {
+            "hiddenLayers": limits.HIDDEN_LAYERS,
+            "hiddenNeurons": limits.HIDDEN_NEURONS,
+            "pictureSide": PICTURE_SIDE,
+        },
     }

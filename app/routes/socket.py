@@ -3,22 +3,21 @@
 import asyncio
 from contextlib import suppress
 from enum import IntEnum
-from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, Path, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 
 from app.live.parts.notice import notice_of
 from app.live.room import Room
 from app.live.viewer import Viewer
 from app.protocol import COMMAND, HELLO, Follow
 from app.rooms import Rooms
+from app.routes.access import RoomKey
 from bpengine import InputError
 from bpengine.schema import named_errors
 
 router = APIRouter()
 
-RoomKey = Annotated[str, Path(pattern=r"^[A-Z2-9]{6}$")]
 ACKNOWLEDGEMENT = "ack"
 
 
@@ -44,16 +43,17 @@ async def _serve(socket: WebSocket, rooms: Rooms, key: str) -> Closed:
         hello = HELLO.validate_json(await socket.receive_text())
     except (ValueError, KeyError):
         return Closed.BAD_MESSAGE
+    start, viewer = None, Viewer(is_owner=True)
     if isinstance(hello, Follow):
-        return Closed.NO_SUCH_ROOM
-    room, start = await rooms.owned(key, hello.secret), None
-    if room is None:
+        room, viewer = await rooms.find(key), Viewer(is_owner=False, pupil=hello.pupil)
+        if room is None or not room.welcomes(viewer):
+            return Closed.NO_SUCH_ROOM
+    elif (room := await rooms.owned(key, hello.secret)) is None:
         if hello.start is None:
             return Closed.NO_SUCH_ROOM
         if await rooms.find(key):
             return Closed.KEY_TAKEN
         room, start = await rooms.create(key, hello.secret), hello.start
-    viewer = Viewer(is_owner=True)
     rooms.enter(room, viewer, start)
     streaming = asyncio.create_task(viewer.stream(room.board, socket.send_bytes))
     try:

@@ -139,26 +139,10 @@ export interface NamedDataOutput {
    */
   seed: number;
   /**
+   * @maxItems 5
    * @default []
    */
-  features:
-    | []
-    | [NamedDataOutputFeaturesItem]
-    | [NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem]
-    | [NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem, NamedDataOutputFeaturesItem]
-    | [
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-    ]
-    | [
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-      NamedDataOutputFeaturesItem,
-    ];
+  features: ("x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)")[];
 }
 /**
  * One number of a training sample, typed over the original.
@@ -173,21 +157,10 @@ export interface Encoding {
   inputs: [Column, ...Column[]];
   targets: [Column, ...Column[]];
   /**
+   * @maxItems 5
    * @default []
    */
-  features:
-    | []
-    | [EncodingFeaturesItem]
-    | [EncodingFeaturesItem, EncodingFeaturesItem]
-    | [EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem]
-    | [EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem, EncodingFeaturesItem]
-    | [
-      EncodingFeaturesItem,
-      EncodingFeaturesItem,
-      EncodingFeaturesItem,
-      EncodingFeaturesItem,
-      EncodingFeaturesItem,
-    ];
+  features: ("x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)")[];
 }
 /**
  * A quantity, which becomes (value − mean) / scale, or a set of categories.
@@ -280,6 +253,10 @@ export interface Selection {
    */
   bias: boolean;
   /**
+   * @default false
+   */
+  target: boolean;
+  /**
    * @default null
    */
   topic: "sum" | "error" | "gradient" | "change" | null;
@@ -349,6 +326,7 @@ export interface Prediction {
   test_cost: number | null;
   test_accuracy: number | null;
   measured: number | null;
+  dead: number[][];
   /**
    * @default null
    */
@@ -745,26 +723,10 @@ export interface NamedDataInput {
    */
   seed?: number;
   /**
+   * @maxItems 5
    * @default []
    */
-  features?:
-    | []
-    | [NamedDataInputFeaturesItem]
-    | [NamedDataInputFeaturesItem, NamedDataInputFeaturesItem]
-    | [NamedDataInputFeaturesItem, NamedDataInputFeaturesItem, NamedDataInputFeaturesItem]
-    | [
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-    ]
-    | [
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-      NamedDataInputFeaturesItem,
-    ];
+  features?: ("x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)")[];
 }
 export interface InlineData {
   /**
@@ -783,21 +745,10 @@ export interface InlineData {
    */
   test_targets?: number[][];
   /**
+   * @maxItems 5
    * @default []
    */
-  features?:
-    | []
-    | [InlineDataFeaturesItem]
-    | [InlineDataFeaturesItem, InlineDataFeaturesItem]
-    | [InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem]
-    | [InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem, InlineDataFeaturesItem]
-    | [
-      InlineDataFeaturesItem,
-      InlineDataFeaturesItem,
-      InlineDataFeaturesItem,
-      InlineDataFeaturesItem,
-      InlineDataFeaturesItem,
-    ];
+  features?: ("x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)")[];
 }
 /**
  * Without a place, checks every parameter.
@@ -839,8 +790,3 @@ export interface Sweep {
    */
   epochs?: number;
 }
-
-export type EncodingFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
-export type InlineDataFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
-export type NamedDataInputFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";
-export type NamedDataOutputFeaturesItem = "x1^2" | "x2^2" | "x1*x2" | "sin(x1)" | "sin(x2)";

@@ -11,7 +11,8 @@ from bpengine.arrays import Matrix
 MAP_SIDE = 64
 MAPPED_NEURONS = 12
 SCATTER_POINTS = 500
-CONFUSION_CLASSES = 12
+CONFUSION_CLASSES = 10
+CHUNK_ROWS = 512
 
 
 class Maps(Part):
@@ -48,6 +49,8 @@ class Prediction(Part):
     test_accuracy: float | None
     measured: float | None
     """This run's counterpart of the example's published figure."""
+    dead: list[list[int]]
+    """For each layer after the input, the ReLU neurons that no training sample switches on."""
     maps: Maps | None = None
     confusion: Confusion | None = None
     scatter: Scatter | None = None
@@ -56,7 +59,11 @@ class Prediction(Part):
 def describe_prediction(run: Run, points: Points | None, example: str | None) -> Prediction:
     score, dataset = run.score(), run.dataset
     published = EXAMPLES[example].published if example in EXAMPLES else None
-    prediction = Prediction(**score._asdict(), measured=published.measure(run, score) if published else None)
+    prediction = Prediction(
+        **score._asdict(),
+        dead=_dead_neurons(run),
+        measured=published.measure(run, score) if published else None,
+    )
     tested = len(dataset.test_inputs) > 0
     inputs, targets = (
         (dataset.test_inputs, dataset.test_targets) if tested else (dataset.inputs, dataset.targets)
@@ -75,6 +82,18 @@ def describe_prediction(run: Run, points: Points | None, example: str | None) ->
         shown = max(1, SCATTER_POINTS // outputs)
         prediction.scatter = Scatter(targets=targets[:shown], outputs=run.network.predict(inputs[:shown]))
     return prediction
+
+
+def _dead_neurons(run: Run) -> list[list[int]]:
+    network, inputs = run.network, run.dataset.inputs
+    kinds = zip(network.layers[1:], network.activations, strict=True)
+    dead = [np.full(size, activation == "relu") for size, activation in kinds]
+    for start in range(0, len(inputs), CHUNK_ROWS):
+        if not any(layer.any() for layer in dead):
+            break
+        for layer, a in zip(dead, network.respond(inputs[start : start + CHUNK_ROWS])[1:], strict=True):
+            layer &= (a == 0).all(axis=0)
+    return [np.flatnonzero(layer).tolist() for layer in dead]
 
 
 def _maps(run: Run, points: Points) -> Maps:

@@ -1,0 +1,5 @@
+from app.live.room import Room
+
+
+class ClassRoom(Room):
+    pass

@@ -1,0 +1,123 @@
+// Where signals meet lit-html.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import { noChange } from "lit-html";
+import { AsyncDirective, directive } from "lit-html/async-directive.js";
+
+/** @import { ElementPart } from "lit-html" */
+
+/** Keeps something running for as long as its place is on the page. */
+class Running extends AsyncDirective {
+  /** @type {(() => () => void) | undefined} */
+  start;
+  /** @type {(() => void) | undefined} */
+  stop;
+  /** @type {unknown} */
+  source;
+
+  /**
+   * @param {unknown} source
+   * @param {() => () => void} start
+   */
+  run(source, start) {
+    this.stop?.();
+    [this.source, this.start] = [source, start];
+    this.stop = start();
+  }
+  /**
+   * @param {never} _source
+   * @returns {unknown}
+   */
+  render(_source) {
+    return noChange;
+  }
+  /** @override */
+  disconnected() {
+    this.stop?.();
+  }
+  /** @override */
+  reconnected() {
+    this.stop = this.start?.();
+  }
+}
+
+/** A part of the page that draws itself again when a signal that it read changes. */
+export const island = directive(
+  class extends Running {
+    /**
+     * @override
+     * @param {() => unknown} view
+     */
+    render(view) {
+      if (view === this.source) return noChange;
+      const content = computed(view);
+      let drawn = content.peek();
+      this.run(view, () =>
+        effect(() => {
+          if (content.value !== drawn) this.setValue(drawn = content.value);
+        }));
+      return drawn;
+    }
+  },
+);
+
+/** Calls a function with its element once that is on the page. The function returns how to stop. */
+export const mounted = directive(
+  class extends Running {
+    /**
+     * @override
+     * @param {(element: any) => () => void} _begin
+     */
+    render(_begin) {
+      return noChange;
+    }
+    /**
+     * @override
+     * @param {ElementPart} part
+     * @param {[(element: any) => () => void]} values
+     */
+    update(part, [begin]) {
+      if (begin === this.source) return noChange;
+      this.run(begin, () => {
+        const started = Promise.resolve().then(() => begin(part.element));
+        return () => started.then((stop) => stop());
+      });
+      return noChange;
+    }
+  },
+);
+
+/**
+ * An element's size, in the pixels of a 1280×720 screen. `zoom` is how much larger this screen draws them.
+ * Give `track` to `mounted`.
+ */
+export function measured() {
+  const size = signal({ width: 0, height: 0, zoom: 1 });
+  /** @param {Element} element */
+  function track(element) {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+      // Drawing may resize other observed elements, which must wait for the next round.
+      requestAnimationFrame(() =>
+        size.value = { width: contentRect.width / zoom, height: contentRect.height / zoom, zoom }
+      );
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }
+  return { size, track };
+}
+
+/**
+ * A signal that survives a reload.
+ * @template T
+ * @param {Storage} storage
+ * @param {string} name
+ * @param {T} initial
+ */
+export function remembered(storage, name, initial) {
+  const stored = storage.getItem(`backflow.${name}`);
+  const state = signal(/** @type {T} */ (stored === null ? initial : JSON.parse(stored)));
+  effect(() => storage.setItem(`backflow.${name}`, JSON.stringify(state.value)));
+  return state;
+}

@@ -1,0 +1,4 @@
+export const classButton = () => "";
+export const teachingItems = () => "";
+export const teachingBar = () => "";
+export function startTeaching() {}

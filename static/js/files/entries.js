@@ -1,0 +1,3 @@
+export const fileItems = () => "";
+export const tableButtons = () => "";
+export function startFiles() {}

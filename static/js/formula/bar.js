@@ -1,0 +1,100 @@
+// The formula bar: one sentence, and the working behind a number.
+
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { island, measured, mounted } from "../base/reactive.js";
+import { chooseAt, pointAt, pointAway } from "../network/pointing.js";
+import { look } from "../room/connection.js";
+import { depth, following, view } from "../room/state.js";
+import { shownStep } from "../step/moment.js";
+import { letters } from "../step/notation.js";
+import { neuronOf } from "../step/reading.js";
+import { editing, isEditable, isParameter, select, subject } from "../step/subject.js";
+import { showDialog } from "../views/dialog.js";
+import { choice, iconButton, segments } from "../views/widgets.js";
+import { batch } from "./batch.js";
+import { check } from "./check.js";
+import { activationCurve } from "./curve.js";
+import { derivation } from "./derivations.js";
+import { explanation } from "./explain.js";
+import { matrices } from "./matrices.js";
+
+/** @import { View } from "../protocol.d.ts" */
+
+const CURVE_WIDTH = 180;
+const box = measured();
+
+export const formulaBar = () =>
+  html`<section class="card formula" aria-label=${t("The working")} ${mounted(box.track)}>${
+    island(content)
+  }</section>`;
+
+function formula() {
+  const curve = box.size.value.width > 700 ? activationCurve() : "";
+  const found = explanation(box.size.value.width - (curve ? CURVE_WIDTH : 0));
+  if (!found) return null;
+  const lines = html`<div class="lines" style="font-size: ${found.font / 16}rem">${
+    found.lines.map((line) => line.html)
+  }</div>`;
+  return { sentence: found.sentence, body: [lines, curve] };
+}
+
+function content() {
+  if (shownStep.value.trial === "faulty") {
+    return html`<p class="sentence">${
+      t("This step was worked with one mistake. Recompute its numbers to find it.")
+    }</p>`;
+  }
+  const { detail } = view.value;
+  const shown = { formula, matrices, batch, check }[detail]();
+  return shown && html`
+    <div class="head"><p class="sentence">${shown.sentence}</p>${island(tools)}</div>
+    <div class="body ${detail}" @pointerover=${pointAt} @pointerleave=${pointAway}
+      @click=${chooseAt}>${shown.body}</div>
+  `;
+}
+
+function tools() {
+  /** @type {[View["detail"], string][]} */
+  const details = [["formula", t("Formula")], ["matrices", t("Matrices")], ["batch", t("Batch")], [
+    "check",
+    t("Check gradient"),
+  ]];
+  return html`<div class="tools">
+    ${selectionTools()}
+    <button @click=${() => showDialog(() => derivation(equationName()))}>${t("Why?")}</button>
+    ${
+    following.value
+      ? ""
+      : choice(t("Kind of working"), details, view.value.detail, (detail) => look({ detail }))
+  }
+    ${subject.value?.chosen ? iconButton("close", t("Clear the selection"), () => select(null)) : ""}
+  </div>`;
+}
+
+function selectionTools() {
+  if (!subject.value?.chosen) return "";
+  const { thing, topic } = subject.value;
+  const edit = isEditable(thing) && !following.value
+    ? html`<button @click=${() => editing.value = thing}>${t("Edit")}</button>`
+    : "";
+  if (thing.layer === 0 || thing.target) return edit;
+  const { output, error } = letters.value;
+  /** @type {["sum" | "error" | "gradient" | "change", string][]} */
+  const topics = [["sum", `z, ${output}`], ["error", error], ["gradient", t("Gradient")], [
+    "change",
+    t("Change"),
+  ]];
+  // A neuron's gradient and change are those of its bias.
+  const pick = (/** @type {typeof topics[0][0]} */ chosen) => {
+    const ofParameter = chosen === "gradient" || chosen === "change";
+    select(!ofParameter ? neuronOf(thing) : isParameter(thing) ? thing : { ...thing, bias: true }, chosen);
+  };
+  return [segments(t("What to explain"), topics, /** @type {typeof topics[0][0]} */ (topic), pick), edit];
+}
+
+function equationName() {
+  const { thing, topic } = subject.value ?? { topic: "sample" };
+  if (topic === "error") return thing?.layer === depth.value ? "output" : "hidden";
+  return topic === "cost" ? "cost" : topic === "gradient" || topic === "change" ? "update" : "forward";
+}

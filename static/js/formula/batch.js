@@ -1,0 +1,51 @@
+// What each sample of the batch proposes for one weight, and their mean.
+
+import { html } from "lit-html";
+import { largest } from "../base/arrays.js";
+import { t } from "../base/i18n.js";
+import { format } from "../base/numbers.js";
+import { look } from "../room/connection.js";
+import { following, view } from "../room/state.js";
+import { explained } from "../step/moment.js";
+import { subjectParameter } from "../step/subject.js";
+import { iconButton } from "../views/widgets.js";
+import { parameterSymbol, symbol } from "./symbols.js";
+
+export function batch() {
+  const [reading, place] = [explained.value, subjectParameter.value];
+  const { first_row, samples, batch_size, row } = reading.step;
+  const rate = place.source === null && !reading.training.train_biases ? 0 : reading.training.learning_rate;
+  const proposals = samples.map((_, index) => {
+    const sample = reading.ofRow(first_row + index);
+    return -rate * sample.delta(place) * sample.input(place);
+  });
+  const mean = -rate * reading.gradient(place);
+  const scale = largest([...proposals, mean]);
+
+  /** @type {(name: unknown, value: number) => unknown} */
+  const entry = (name, value) =>
+    html`<small>${name}</small><span>${format(value, view.value.digits)}</span>
+      <i class=${value < 0 ? "negative" : "positive"} style="width: ${
+      50 * Math.abs(value / scale || 0)
+    }%"></i>`;
+  const show = (/** @type {number} */ sample) => () => look({ sample });
+  const end = first_row + samples.length;
+  return {
+    sentence: html`<math>${symbol(`Δ ${parameterSymbol(place)}`)}</math>: ${
+      t("each sample proposes a change, and only their mean is applied.")
+    }`,
+    body: html`<div class="proposals">
+      ${first_row ? iconButton("back", t("Earlier samples"), show(first_row - 1)) : ""}
+      ${
+      proposals.map((value, index) =>
+        html`<button aria-pressed=${first_row + index === row} ?disabled=${following.value} @click=${
+          show(first_row + index)
+        }>
+        ${entry(t("Sample {number}", { number: first_row + index + 1 }), value)}</button>`
+      )
+    }
+      ${end < batch_size ? iconButton("next", t("Later samples"), show(end)) : ""}
+      <div class="mean">${entry(t("Mean of {count}", { count: batch_size }), mean)}</div>
+    </div>`,
+  };
+}

@@ -1,0 +1,75 @@
+// Backpropagation held against the definition of a slope.
+
+import { signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { format } from "../base/numbers.js";
+import { mounted } from "../base/reactive.js";
+import { following, part, view } from "../room/state.js";
+import { keepStudying } from "../room/studies.js";
+import { letters } from "../step/notation.js";
+import { subjectParameter } from "../step/subject.js";
+import { choice, jobProgress } from "../views/widgets.js";
+import { typeset } from "./equation.js";
+import { difference, number, product, quotient } from "./expression.js";
+import { parameterSymbol, symbol } from "./symbols.js";
+
+const EPSILONS = [1, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-8, 1e-10, 1e-12];
+const epsilon = signal(1e-4);
+const ofAll = signal(false);
+
+const asking = keepStudying(() => ({
+  type: "check",
+  epsilon: epsilon.value,
+  place: ofAll.value ? null : subjectParameter.value,
+}));
+
+export function check() {
+  const result = part("check").value;
+  const controls = html`<span class="check-controls" ${mounted(asking)} ?hidden=${following.value}>
+    <label>ε ${
+    choice(
+      t("Size of the nudge"),
+      EPSILONS.map((value) => [value, format(value, 1)]),
+      epsilon.value,
+      (value) => epsilon.value = value,
+    )
+  }</label>
+    <button aria-pressed=${ofAll.value} @click=${() => ofAll.value = !ofAll.value}>${t("Check all")}</button>
+    ${jobProgress("check")}
+  </span>`;
+  if (!result) return { sentence: "", body: html`${""}${controls}` };
+
+  const [name, cost] = [parameterSymbol(result.place), letters.value.cost];
+  const rise = difference(number(result.cost_above), number(result.cost_below));
+  const working = [quotient(rise, product(number(2), number(result.epsilon)))];
+  const digits = view.value.digits + 2;
+  const lines = [
+    typeset(
+      { left: `{${cost}_+ − ${cost}_−|2 ε}`, working, result: result.measured, remark: t("measured") },
+      digits,
+    ),
+    typeset({
+      left: `{∂ ${cost}|∂ ${name}}`,
+      working: [],
+      result: result.backpropagated,
+      remark: t("backpropagation"),
+    }, digits),
+  ];
+  const values = { difference: format(result.difference, 2), count: result.checked, all: result.parameters };
+  const verdict = result.of_all
+    ? t(
+      "Checked {count} of {all} weights and biases. This is the worst: the slopes differ by {difference}.",
+      values,
+    )
+    : t(
+      "Nudged up and down by ε, the cost gives a slope that differs from backpropagation’s by {difference}.",
+      values,
+    );
+  return {
+    sentence: html`<math>${symbol(name)}</math>: ${verdict} ${
+      result.kink ? t("A ReLU switches in between, so they need not agree.") : ""
+    }`,
+    body: html`${lines.map((line) => line.html)}${controls}`,
+  };
+}

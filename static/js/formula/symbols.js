@@ -1,0 +1,86 @@
+// Symbols, written once in a small shorthand and set as MathML or LaTeX.
+//
+// Spaces separate the signs: "δ_1^2" has an index and a layer, and "{∂ C|∂ z}" is a fraction.
+
+import { mathml } from "lit-html";
+import { letters } from "../step/notation.js";
+
+/** @import { Place } from "../step/reading.js" */
+
+const SIGNS = /\{([^|]*)\|([^}]*)\}|([^\s_^]+)(?:_([^\s^]+))?(?:\^(\S+))?/g;
+
+/** @type {Record<string, string>} */
+// deno-fmt-ignore
+const LATEX = {
+  "δ": "\\delta ", "Δ": "\\Delta ", "η": "\\eta ", "σ": "\\sigma ", "Θ": "\\Theta ", "μ": "\\mu ", "α": "\\alpha ",
+  "λ": "\\lambda ", "ε": "\\varepsilon ", "∂": "\\partial ", "∇": "\\nabla ", "∑": "\\sum ", "∘": "\\circ ",
+  "·": "\\cdot ", "×": "\\times ", "≈": "\\approx ", "←": "\\leftarrow ", "⊤": "\\top ", "∞": "\\infty ",
+  "½": "\\tfrac12 ", "−": "-", "′": "'", ",": "{,}",
+};
+
+/** @param {string} text */
+export const latexOf = (text) => text.replace(/./g, (sign) => LATEX[sign] ?? sign);
+
+/** @param {string} text */
+function atom(text) {
+  if (/^[\d,.]+$/.test(text)) return mathml`<mn>${text}</mn>`;
+  if (/^[ΔΘ∂∇]$/.test(text)) return mathml`<mi mathvariant="normal">${text}</mi>`;
+  if (/^\p{L}+$/u.test(text)) return mathml`<mi>${text}</mi>`;
+  return mathml`<mo stretchy="false" largeop="false">${text}</mo>`;
+}
+
+/**
+ * @param {string} text
+ * @returns {unknown}
+ */
+const script = (text) => mathml`<mrow>${(text.match(/[\d,]+|./gu) ?? []).map(atom)}</mrow>`;
+
+/**
+ * @param {string} shorthand
+ * @returns {unknown}
+ */
+export function symbol(shorthand) {
+  const signs = Array.from(shorthand.matchAll(SIGNS), ([, above, below, base, sub, sup]) => {
+    if (!base) return mathml`<mfrac>${symbol(above)}${symbol(below)}</mfrac>`;
+    if (sub && sup) return mathml`<msubsup>${atom(base)}${script(sub)}${script(sup)}</msubsup>`;
+    if (sub) return mathml`<msub>${atom(base)}${script(sub)}</msub>`;
+    return sup ? mathml`<msup>${atom(base)}${script(sup)}</msup>` : atom(base);
+  });
+  return mathml`<mrow>${signs}</mrow>`;
+}
+
+/**
+ * @param {string} shorthand
+ * @returns {string}
+ */
+export const symbolLatex = (shorthand) =>
+  shorthand.replace(SIGNS, (_, above, below, base, sub, sup) => {
+    if (!base) return `\\frac{${symbolLatex(above)}}{${symbolLatex(below)}}`;
+    const name = /^[a-z]{2,}$/i.test(base) ? `\\operatorname{${base}}` : latexOf(base);
+    return name + (sub ? `_{${latexOf(sub)}}` : "") + (sup ? `^{${latexOf(sup)}}` : "");
+  });
+
+/**
+ * About how wide a symbol is, in ems.
+ * @param {string} shorthand
+ */
+export const symbolWidth = (shorthand) =>
+  Array.from(shorthand.matchAll(SIGNS)).reduce(
+    (width, [, above, , base, sub]) =>
+      width + (base ? 0.55 * base.length + 0.36 * (sub?.length ?? 0) : 0.45 * above.length),
+    0,
+  );
+
+/**
+ * A letter with a neuron's number and layer.
+ * @param {string} letter
+ * @param {Place} place
+ */
+export const of = (letter, { layer, neuron }) => `${letter}_${neuron + 1}^${layer}`;
+
+/** @param {Place} place */
+export function parameterSymbol(place) {
+  if (place.source == null) return of(letters.value.bias, place);
+  const [to, from] = [place.neuron + 1, place.source + 1];
+  return `w_${to}${to > 9 || from > 9 ? "," : ""}${from}^${place.layer}`;
+}

@@ -1,0 +1,3 @@
+export const presentingItems = () => "";
+export const lessonBar = () => "";
+export function startLessons() {}

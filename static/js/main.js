@@ -1,0 +1,19 @@
+import { render } from "lit-html";
+import { startTeaching } from "./classroom/teacher.js";
+import { startFiles } from "./files/entries.js";
+import { startLessons } from "./lessons/entries.js";
+import { enterOwnRoom, keepAddress } from "./room/own.js";
+import { startClock } from "./step/moment.js";
+import { listenForKeys } from "./views/keys.js";
+import { page } from "./views/page.js";
+
+enterOwnRoom();
+keepAddress();
+startClock();
+listenForKeys();
+startFiles();
+startTeaching();
+startLessons();
+// Labels are placed by their widths, so the font must be there first.
+await document.fonts.load("16px Inter");
+render(page(), document.body);

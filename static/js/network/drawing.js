@@ -1,0 +1,136 @@
+// The network: canvases for edges and pulses, and SVG for all that can be read or chosen.
+
+import { effect } from "@preact/signals-core";
+import { html, svg } from "lit-html";
+import { clamp } from "../base/arrays.js";
+import { t } from "../base/i18n.js";
+import { island, mounted } from "../base/reactive.js";
+import { stepping } from "../room/state.js";
+import { thingName } from "../step/names.js";
+import { keyOf, pointed } from "../step/subject.js";
+import { paintEdges, paintInsets, paintPulses } from "./canvases.js";
+import { edgeAt } from "./edges.js";
+import { editor, whereIs } from "./editor.js";
+import { footer } from "./footer.js";
+import { neuronMaps, paintInset } from "./insets.js";
+import { labels, noteWords, sized, weightWords } from "./labels.js";
+import { emphasis, neurons } from "./neurons.js";
+import { cleared } from "./pictures.js";
+import { choose, chooseAt, point, pointAt, pointAway, thingAt, thingOf } from "./pointing.js";
+import { drawingBox, edges, layout } from "./scene.js";
+import { titles } from "./titles.js";
+
+/** @import { Label } from "./labels.js" */
+
+const ENLARGED = 150;
+
+export const drawing = () =>
+  html`<section class="card drawing" aria-label=${t("The network")} ${mounted(drawingBox.track)}>${
+    island(whenMeasured)
+  }</section>`;
+
+const layers = html`
+  <canvas ${mounted(paintEdges)}></canvas>
+  <canvas ${mounted(paintInsets)}></canvas>
+  ${island(marks)}
+  <canvas class="pulses" ${mounted(paintPulses)}></canvas>
+  <canvas ${mounted(paintEnlarged)}></canvas>
+  ${island(titles)} ${island(footer)} ${island(editor)}
+`;
+
+const whenMeasured = () => drawingBox.size.value.width ? layers : "";
+
+/** @param {MouseEvent & { currentTarget: Element }} event */
+function thingUnder(event) {
+  const [{ left, top }, { zoom }] = [event.currentTarget.getBoundingClientRect(), drawingBox.size.value];
+  return thingAt(event) ?? edgeAt(edges.value, (event.clientX - left) / zoom, (event.clientY - top) / zoom);
+}
+
+function marks() {
+  const { width, height } = drawingBox.size.value;
+  /** @typedef {PointerEvent & { currentTarget: Element }} Pointing */
+  return html`
+    <svg viewBox="0 0 ${width} ${height}" role="group" aria-label=${t("Neurons and weights")}
+      @pointermove=${(/** @type {Pointing} */ event) =>
+        event.pointerType === "touch" || point(thingUnder(event))}
+      @click=${(/** @type {Pointing} */ event) => choose(thingUnder(event))}
+      @pointerleave=${pointAway} @focusin=${pointAt} @focusout=${pointAway} @keydown=${chooseAt}>
+        ${island(neurons)} ${island(placedLabels)} ${island(hint)}
+      </svg>
+  `;
+}
+
+const placedLabels = () => labels.value.map(label);
+
+/** @param {Label} label */
+function label({ kind, thing, lines, font, value, strong, x, y, width, height }) {
+  const sign = Number.isNaN(value) ? "unknown" : value < 0 ? "negative" : "positive";
+  const content = svg`
+    <rect x=${x - width / 2} y=${y - height / 2} width=${width} height=${height} rx=${Math.min(
+      height / 2,
+      lines.length > 1 ? 10 : 20,
+    )} />
+    ${lines.map((line, row) =>
+      svg`<text x=${x} y=${y + (row - (lines.length - 1) / 2) * (font + 2)} font-size=${font}>${line}</text>`
+    )}
+  `;
+  const look = `label ${kind} ${sign} ${strong ? "strong" : ""} ${emphasis(thing)}`;
+  if (kind !== "weight" && kind !== "bias") {
+    return svg`<g class=${look} data-thing=${keyOf(thing)}>${content}</g>`;
+  }
+  return svg`
+    <g class=${look} data-thing=${keyOf(thing)} role="button" tabindex="0"
+      aria-label="${thingName(thing)}: ${lines.join(", ")}">${content}</g>
+  `;
+}
+
+/** The thing under the pointer, if it belongs to this network. */
+function pointedThing() {
+  const thing = pointed.value ? thingOf(pointed.value) : null;
+  return thing && thing.neuron < (layout.value.columns[thing.layer]?.count ?? 0) ? thing : null;
+}
+
+/** The live value of whatever is pointed at and has no label. */
+function hint() {
+  const thing = pointedThing();
+  if (!thing || thing.target) return "";
+  const edge = edges.value.find((edge) => keyOf(edge) === keyOf(thing));
+  const column = layout.value.columns[thing.layer];
+  const labelled = labels.value.some((label) =>
+    keyOf(label.thing) === keyOf(thing) && ["weight", "bias", "callout"].includes(label.kind)
+  );
+  const wordless = thing.bias || column.style === "dots" || !stepping.value;
+  if (labelled || !(edge || (thing.source == null && wordless))) return "";
+  const words = sized(edge ? weightWords(edge) : noteWords(thing));
+  const { x, y } = whereIs(thing);
+  const below = edge ? y : y + (column.height + words.height) / 2 + 4;
+  const { width, height } = layout.value;
+  const inside = {
+    x: clamp(x, words.width / 2, width - words.width / 2),
+    y: Math.min(below, height - words.height / 2),
+  };
+  return svg`<g class="hint" aria-hidden="true">${label({ ...words, ...inside, kind: "callout" })}</g>`;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function paintEnlarged(canvas) {
+  return effect(() => {
+    const thing = pointedThing();
+    const picture = thing && keyOf(thing) === `${thing.layer}.${thing.neuron}` &&
+      neuronMaps.value[thing.layer];
+    canvas.hidden = !picture;
+    if (!picture) return;
+    const { columns, width, height } = layout.value;
+    const column = columns[thing.layer];
+    const offset = (Math.max(column.width, column.tag.width) + ENLARGED) / 2 + 16;
+    const x = column.x + (column.x + offset + ENLARGED / 2 < width ? offset : -offset);
+    const y = clamp(whereIs(thing).y, ENLARGED / 2 + 8, height - ENLARGED / 2 - 8);
+    const pen = cleared(canvas, drawingBox.size.value);
+    paintInset(pen, { picture, index: thing.neuron, x, y, side: ENLARGED, round: false });
+    pen.strokeStyle = getComputedStyle(canvas).color;
+    pen.lineWidth = 2;
+    pen.beginPath();
+    pen.roundRect(x - ENLARGED / 2, y - ENLARGED / 2, ENLARGED, ENLARGED, 4);
+    pen.stroke();
+  });
+}

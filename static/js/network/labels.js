@@ -1,0 +1,252 @@
+// Every label of the drawing, and where it goes. No two overlap: one that finds no room is left out.
+
+import { computed } from "@preact/signals-core";
+import { range } from "../base/arrays.js";
+import { format } from "../base/numbers.js";
+import { stepping } from "../room/state.js";
+import { phase, reading } from "../step/moment.js";
+import { errorOf, letters } from "../step/notation.js";
+import { errorPhase } from "../step/phases.js";
+import { keyOf, subject } from "../step/subject.js";
+import { pointOn } from "./edges.js";
+import { centreOf, SMALL, tagOf } from "./layout.js";
+import { messageOn } from "./pulses.js";
+import { activeLayer, digits, edges, isDiscussed, layout } from "./scene.js";
+import { textWidth } from "./text.js";
+
+/**
+ * @import { Edge } from "./edges.js"
+ * @import { Place } from "../step/reading.js"
+ * @import { Thing } from "../step/subject.js"
+ * @typedef {{ x: number, y: number, width: number, height: number }} Box Its x and y are its middle.
+ * @typedef {object} Words
+ * @property {"error" | "handed" | "weight" | "bias" | "callout"} kind
+ * @property {Thing} thing
+ * @property {string[]} lines
+ * @property {number} font
+ * @property {number} value Its sign gives the label's look.
+ * @property {boolean} [strong]
+ * @typedef {Words & Box} Label
+ */
+
+// Between two layers with more edges than this, only the discussed neuron's edges are labelled.
+const MOST_LABELLED = 9;
+const SHARES = range(33).map((step) => 0.1 + step * 0.025);
+
+/** @param {number} value */
+const number = (value) => format(value, digits.value);
+
+/**
+ * @param {Words} words
+ * @param {number} [height]
+ */
+export function sized(words, height = words.lines.length * (words.font + 2) + 8) {
+  const width = Math.max(...words.lines.map((line) => textWidth(line, words.font))) + 16;
+  return { ...words, width: Math.max(width, Math.min(height, 30)), height };
+}
+
+/**
+ * @param {Box} one
+ * @param {Box} other
+ */
+const overlap = (one, other) =>
+  Math.abs(one.x - other.x) < (one.width + other.width) / 2 + 2 &&
+  Math.abs(one.y - other.y) < (one.height + other.height) / 2 + 2;
+
+/**
+ * @param {Place} place
+ * @param {number} font
+ * @returns {Words}
+ */
+function errorWords(place, font) {
+  const { name, value } = errorOf(reading.value, place);
+  return {
+    kind: "error",
+    thing: place,
+    lines: [`${name} ${stepping.value ? "= " : ""}${number(value)}`],
+    font,
+    value,
+  };
+}
+
+/**
+ * @param {Place} place
+ * @param {number} font
+ * @param {number} room
+ * @returns {Words}
+ */
+function biasWords(place, font, room) {
+  const now = reading.value;
+  const changes = now.updating && now.training.train_biases;
+  const text = `${letters.value.bias} = ${number(changes ? now.updated(place) : now.value(place))}`;
+  const longer = `${text}  (Δ ${number(now.change(place))})`;
+  const line = changes && textWidth(longer, font) < room ? longer : text;
+  return { kind: "bias", thing: { ...place, bias: true }, lines: [line], font, value: now.value(place) };
+}
+
+/**
+ * @param {Edge} edge
+ * @returns {Words}
+ */
+export function weightWords(edge) {
+  const now = reading.value;
+  const strong = isDiscussed(edge);
+  const value = now.updating ? now.updated(edge) : now.value(edge);
+  const lines = now.updating ? [number(value), `Δ ${number(now.change(edge))}`] : [number(value)];
+  return {
+    kind: "weight",
+    thing: edge,
+    lines,
+    font: strong && layout.value.spacing > 240 ? 20 : SMALL,
+    value,
+    strong,
+  };
+}
+
+/**
+ * For a neuron that has no room for numbers of its own.
+ * @param {Thing} thing
+ * @returns {Words}
+ */
+export function noteWords(thing) {
+  const now = reading.value;
+  const lines = [`${thing.layer ? letters.value.output : "x"} = ${number(now.a(thing))}`];
+  if (thing.layer && now.phase >= errorPhase(thing.layer, now.depth)) {
+    lines.push(...errorWords(thing, SMALL).lines);
+  }
+  return {
+    kind: "callout",
+    thing,
+    lines: thing.bias ? biasWords(thing, SMALL, Infinity).lines : lines,
+    font: SMALL,
+    value: 0,
+  };
+}
+
+/** @returns {Label[]} */
+function neuronLabels() {
+  const [now, { columns, spacing, width }] = [reading.value, layout.value];
+  return columns.flatMap((column, layer) => {
+    if (layer === 0 || column.style === "dots") return [];
+    const begun = now.phase >= errorPhase(layer, now.depth);
+    const hasError = stepping.value ? begun : now.knows(errorPhase(layer, now.depth));
+    return range(column.count).flatMap((neuron) => {
+      const place = { layer, neuron };
+      const labels = [];
+      if (hasError || (stepping.value && !column.biasBelow)) {
+        const words = hasError ? errorWords(place, column.tag.font) : biasWords(place, SMALL, 0);
+        const tag = sized(words, column.tag.height);
+        labels.push({ ...tag, ...tagOf(column, neuron, tag.width) });
+      }
+      if (column.biasBelow) {
+        const room = Math.min(spacing - 30, 2 * (width - column.x) - 20);
+        const { x, y } = centreOf(column, neuron);
+        labels.push({ ...sized(biasWords(place, SMALL, room), 20), x, y: y + column.height / 2 + 13 });
+      }
+      return labels;
+    });
+  });
+}
+
+/** @returns {Box[]} */
+function neuronBoxes() {
+  return layout.value.columns.flatMap((column, layer) => {
+    const { x, top, width, height, pitch, count, style, tag } = column;
+    if (style === "image") return [{ x, y: layout.value.height / 2, width, height: layout.value.height }];
+    if (style === "dots") {
+      return [{
+        x: x + tag.width / 2,
+        y: top + pitch * count / 2,
+        width: width + tag.width,
+        height: pitch * count,
+      }];
+    }
+    // The tags' places stay free from the start, so that no label has to move when they appear.
+    return range(count).flatMap((neuron) => [
+      { ...centreOf(column, neuron), width, height },
+      ...(layer ? [{ ...tagOf(column, neuron), width: tag.width, height: tag.height }] : []),
+    ]);
+  });
+}
+
+/**
+ * Puts a label on its edge, near the liked place, where the fewest other edges run behind it.
+ * @param {Words} words
+ * @param {Edge} edge
+ * @param {number} liked
+ * @param {Box[]} taken
+ * @returns {Label | undefined}
+ */
+function onEdge(words, edge, liked, taken) {
+  const label = sized(words);
+  const others = edges.value.filter((other) => other.layer === edge.layer && other !== edge).slice(0, 40);
+  const choices = SHARES.map((share) => {
+    const box = { ...label, ...pointOn(edge, share) };
+    const crossed = others.filter((other) =>
+      Math.abs(pointOn(other, share).y - box.y) < label.height / 2 + 4
+    );
+    return { box, penalty: Math.abs(share - liked) + crossed.length / Math.max(2, others.length / 4) };
+  });
+  const free = choices.filter(({ box }) => !taken.some((other) => overlap(box, other)));
+  return free.sort((one, other) => one.penalty - other.penalty)[0]?.box;
+}
+
+/** @type {import("@preact/signals-core").ReadonlySignal<Label[]>} */
+export const labels = computed(() => {
+  const now = reading.value;
+  const placed = neuronLabels();
+  const obstacles = neuronBoxes();
+  const thing = subject.value?.thing;
+
+  /** @type {(words: Words, edge: Edge, liked: number) => boolean} */
+  const place = (words, edge, liked) => {
+    const taken = [...obstacles, ...placed];
+    const label = onEdge(words, edge, liked, taken) ?? onEdge({ ...words, font: SMALL }, edge, liked, taken);
+    return Boolean(label && placed.push(label));
+  };
+
+  if (thing && thing.source == null && !thing.target) {
+    const column = layout.value.columns[thing.layer];
+    const unlabelled = thing.bias
+      ? !placed.some((label) => keyOf(label.thing) === keyOf(thing))
+      : column.style === "dots";
+    const note = sized(noteWords(thing));
+    const { x, y } = centreOf(column, thing.neuron);
+    const sides = [-1, 1].map((side) => ({
+      ...note,
+      x: x + side * ((column.width + note.width) / 2 + 8 + Math.max(0, side) * column.tag.width),
+      y,
+    }));
+    const free = sides.find((side) =>
+      side.x > note.width / 2 && ![...obstacles, ...placed].some((box) => overlap(side, box))
+    );
+    if (unlabelled && free) placed.push(free);
+  }
+
+  const discussed = edges.value.filter(isDiscussed);
+  const carried = stepping.value && phase.value.kind === "backward"
+    ? discussed.filter(({ layer }) => layer === activeLayer.value)
+    : [];
+  const byStrength = (/** @type {Edge[]} */ some, /** @type {(edge: Edge) => number} */ valueOf) =>
+    some.toSorted((one, other) => Math.abs(valueOf(other)) - Math.abs(valueOf(one))).slice(0, MOST_LABELLED);
+  for (const edge of byStrength(carried, (edge) => messageOn(now, edge))) {
+    const value = messageOn(now, edge);
+    const font = carried.length <= 3 && layout.value.spacing > 300 ? 24 : SMALL + 2;
+    place({ kind: "handed", thing: edge, lines: [`← ${number(value)}`], font, value }, edge, 0.35);
+  }
+  for (const edge of byStrength(discussed, (edge) => now.value(edge))) place(weightWords(edge), edge, 0.75);
+  if (!stepping.value) return placed;
+
+  for (const layer of range(now.depth).map((index) => index + 1)) {
+    const rest = edges.value.filter((edge) => edge.layer === layer && !discussed.includes(edge));
+    const before = placed.length;
+    const few = now.sizes[layer] * now.sizes[layer - 1] <= MOST_LABELLED;
+    if (few && rest.every((edge) => place(weightWords(edge), edge, 0.72))) continue;
+    placed.length = before;
+    if (now.updating && thing?.layer === layer) {
+      const its = rest.filter((edge) => edge.neuron === thing.neuron);
+      for (const edge of byStrength(its, (edge) => now.change(edge))) place(weightWords(edge), edge, 0.3);
+    }
+  }
+  return placed;
+});

@@ -1,0 +1,144 @@
+// The mean cost over two parameters, and the path that the run took across it.
+
+import { computed, signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { range } from "../base/arrays.js";
+import { t } from "../base/i18n.js";
+import { subscript, superscript } from "../base/numbers.js";
+import { island, measured, mounted } from "../base/reactive.js";
+import { mix, palette } from "../base/theme.js";
+import { dress, plotted, ticks } from "../charts/plot.js";
+import { part, selection, setup } from "../room/state.js";
+import { keepStudying } from "../room/studies.js";
+import { letters } from "../step/notation.js";
+import { keyOf } from "../step/subject.js";
+import { choice, jobProgress } from "../views/widgets.js";
+
+/** @import { Place } from "../step/reading.js" */
+
+const MOST_LISTED = 300;
+const box = measured();
+const result = part("landscape");
+const shape = computed(() => setup.value.layers.join());
+const chosen = signal(/** @type {{ shape: string, first: Place, second: Place } | null} */ (null));
+
+// The server picks the first pair, which then stays.
+const pair = computed(() => chosen.value?.shape === shape.value ? chosen.value : result.value);
+const asking = keepStudying(() => ({
+  type: "landscape",
+  first: pair.value?.first,
+  second: pair.value?.second,
+}));
+
+/** @param {Place} place */
+function nameOf({ layer, neuron, source }) {
+  const indices = source == null
+    ? subscript(neuron + 1)
+    : `${subscript(neuron + 1)}${neuron > 8 || source > 8 ? "," : ""}${subscript(source + 1)}`;
+  return `${source == null ? letters.value.bias : "w"}${superscript(layer)}${indices}`;
+}
+
+/** In a large network, the two on show and the selected one. */
+function listed() {
+  const { layers } = setup.value;
+  const count = layers.slice(1).reduce((sum, size, index) => sum + size * (layers[index] + 1), 0);
+  const selected = selection.value?.layer
+    ? [{ layer: selection.value.layer, neuron: selection.value.neuron, source: selection.value.source }]
+    : [];
+  if (count > MOST_LISTED) return [...(pair.value ? [pair.value.first, pair.value.second] : []), ...selected];
+  return layers.slice(1).flatMap((size, index) =>
+    range(size).flatMap((neuron) =>
+      [...range(layers[index]), null].map((source) => ({ layer: index + 1, neuron, source }))
+    )
+  );
+}
+
+const plot = plotted(() => {
+  const size = box.size.value;
+  if (!result.value || !size.height) return null;
+  const { firsts, seconds, costs, path_firsts, path_seconds } = result.value;
+  const { card, ink, positive } = palette.value;
+  const z = range(seconds.length).map((row) =>
+    Array.from(
+      costs.subarray(row * firsts.length, (row + 1) * firsts.length),
+      (cost) => Math.log10(cost + 1e-12),
+    )
+  );
+  /** @type {(values: Float64Array, room: number) => object} */
+  const axis = (values, room) => {
+    const [low, high] = [values[0], values[values.length - 1]];
+    return {
+      range: [low, high],
+      showgrid: false,
+      zeroline: false,
+      tickangle: 0,
+      automargin: true,
+      ...ticks(low, high, room / 70),
+    };
+  };
+  const [x, y] = [Array.from(path_firsts), Array.from(path_seconds)];
+  const ground = {
+    type: "contour",
+    x: Array.from(firsts),
+    y: Array.from(seconds),
+    z,
+    showscale: false,
+    ncontours: 18,
+    line: { width: 0.5, color: card },
+  };
+  const colorscale = [[0, card], [1, `rgb(${mix(card, ink, 0.5)})`]];
+  return {
+    data: [
+      /** @type {object} */ ({ ...ground, colorscale }),
+      { x, y, mode: "lines", line: { color: positive, width: 2.5 * size.zoom } },
+      {
+        x: x.slice(-1),
+        y: y.slice(-1),
+        mode: "markers",
+        marker: { color: positive, size: 13 * size.zoom, line: { color: card, width: 2 } },
+      },
+    ],
+    layout: {
+      ...dress(size, { l: 44, r: 12, t: 6, b: 26 }),
+      xaxis: axis(firsts, size.width),
+      yaxis: axis(seconds, size.height),
+    },
+  };
+});
+
+function axes() {
+  if (!pair.value) return "";
+  const { first, second } = pair.value;
+  const places = listed();
+  /** @type {(label: string, own: Place, other: Place, key: string) => unknown} */
+  const picker = (label, own, other, key) => {
+    const offered = new Map(
+      places.filter((place) => keyOf(place) !== keyOf(other)).map((place) => [keyOf(place), place]),
+    );
+    const choose = (/** @type {string} */ name) =>
+      chosen.value = { shape: shape.value, first, second, [key]: offered.get(name) };
+    return choice(label, Array.from(offered, ([name, place]) => [name, nameOf(place)]), keyOf(own), choose);
+  };
+  return html`→ ${picker(t("Horizontal axis"), first, second, "first")} ↑ ${
+    picker(t("Vertical axis"), second, first, "second")
+  }`;
+}
+
+function remark() {
+  const subset = result.value?.subset;
+  return `${t("A slice: all other weights stay as they are now. Darker is higher.")} ${
+    subset ? t("From {count} samples.", { count: subset }) : ""
+  }`;
+}
+
+const progress = () => jobProgress("landscape");
+
+export const landscape = () =>
+  html`
+    <div class="plot" ${mounted(box.track)} ${mounted(asking)}>
+      <div ${mounted(plot)}></div>
+      <div class="floating late">${island(progress)}</div>
+    </div>
+    <div class="actions">${island(axes)}</div>
+    <p class="muted">${island(remark)}</p>
+  `;

@@ -1,0 +1,31 @@
+// What is too large for the socket goes over HTTP.
+
+import { t } from "../base/i18n.js";
+import { ownRoom } from "./own.js";
+import { say } from "./state.js";
+
+/**
+ * Tells the user why, if the request is refused or does not arrive.
+ * @param {string} path Below the room's address.
+ * @param {RequestInit} [options]
+ * @param {string} [key] Of another room than this tab's own, whose secret then stays here.
+ * @returns {Promise<Response | null>}
+ */
+export async function askRoom(path, options = {}, key) {
+  const headers = { ...(key ? {} : { "Backflow-Secret": ownRoom.value.secret }), ...options.headers };
+  try {
+    const response = await fetch(`rooms/${key ?? ownRoom.value.key}/${path}`, {
+      method: "POST",
+      ...options,
+      headers,
+    });
+    if (response.ok) return response;
+    const { template, values } = await response.json();
+    say(template ? t(template, values) : t("The server could not do that."));
+  } catch {
+    if (!options.signal?.aborted) {
+      say(t("There is no connection to the server just now, so that was not done."));
+    }
+  }
+  return null;
+}

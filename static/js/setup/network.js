@@ -1,0 +1,105 @@
+// Set up: the layers and the starting weights.
+
+import { html } from "lit-html";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { setup } from "../room/state.js";
+import { activationName, layerName } from "../step/names.js";
+import { choice, choiceField, iconButton, numberField, numberInput } from "../views/widgets.js";
+import { addLayer, canAddLayer, resizeLayer } from "./shape.js";
+
+/**
+ * @import { Setup, Training } from "../protocol.d.ts"
+ * @typedef {Setup["activations"][number]} Activation
+ */
+
+/** @type {Activation[]} */
+const HIDDEN = ["sigmoid", "tanh", "relu", "linear"];
+
+/** Only those that can reach the targets. */
+function outputActivations() {
+  const { task, fits_probabilities, activations } = setup.value;
+  /** @type {Activation[]} */
+  const fitting = task === "classes" ? [...HIDDEN, "softmax"] : fits_probabilities ? HIDDEN : ["linear"];
+  return [...new Set([...fitting, activations[activations.length - 1]])];
+}
+
+/**
+ * @param {Activation} output
+ * @returns {Training["cost"][]}
+ */
+export function costsFor(output) {
+  if (output === "softmax") return ["cross_entropy"];
+  return output === "sigmoid" && setup.value.fits_probabilities
+    ? ["quadratic", "squared", "cross_entropy"]
+    : ["quadratic", "squared"];
+}
+
+/**
+ * @param {number} layer
+ * @param {Activation} activation
+ */
+function chooseActivation(layer, activation) {
+  const activations = setup.value.activations.with(layer - 1, activation);
+  const costs = costsFor(activations[activations.length - 1]);
+  send({
+    type: "reshape",
+    activations,
+    cost: costs.find((cost) => cost === setup.value.training.cost) ?? costs[0],
+  });
+}
+
+/** @param {number} layer */
+function layerRow(layer) {
+  const { layers, activations } = setup.value;
+  const isOutput = layer === layers.length - 1;
+  const size = { whole: true, least: 1, most: facts.limits.hiddenNeurons };
+  /** @type {[Activation, string][]} */
+  const options = (isOutput ? outputActivations() : HIDDEN).map((name) => [name, activationName(name)]);
+  return html`<div class="layer-row">
+    <span>${layerName(layer)}</span>
+    ${
+    isOutput
+      ? html`<span class="fixed">${layers[layer]}</span>`
+      : numberInput(t("Neurons in layer {layer}", { layer }), layers[layer], (count) =>
+        resizeLayer(layer, count), size)
+  }
+    ${
+    choice(t("Activation of layer {layer}", { layer }), options, activations[layer - 1], (name) =>
+      chooseActivation(layer, name))
+  }
+    ${isOutput ? "" : iconButton("close", t("Remove layer {layer}", { layer }), () => resizeLayer(layer, 0))}
+  </div>`;
+}
+
+export function networkTab() {
+  const { layers, init, seed } = setup.value;
+  /** @type {[typeof init.kind | "zero", string][]} */
+  const kinds = [["scaled", t("Fitted to each layer")], ["uniform", t("Uniform")], ["normal", t("Normal")], [
+    "zero",
+    t("All zero"),
+  ]];
+  /** @param {typeof kinds[0][0]} kind */
+  const chooseKind = (kind) =>
+    send({
+      type: "reshape",
+      init: kind === "zero" ? { kind: "uniform", scale: 0 } : { kind, scale: init.scale || 1 },
+    });
+  return html`
+    ${layers.slice(1).map((_, index) => layerRow(index + 1))}
+    <button ?disabled=${!canAddLayer()} @click=${() => addLayer(layers.length - 1)}>${t(
+      "Add a layer",
+    )}</button>
+    <h3>${t("Starting weights")}</h3>
+    ${choiceField(t("Drawn"), kinds, init.scale ? init.kind : "zero", chooseKind)}
+    ${init.scale
+      ? numberField(t("Scale"), init.scale, (scale) => send({ type: "reshape", init: { ...init, scale } }))
+      : ""}
+    ${numberField(t("Seed"), seed, (seed) => send({ type: "restart", seed }), {
+      whole: true,
+      most: 2 ** 32 - 1,
+    })}
+    <p class="muted">${t("A change here starts a new run. Undo brings the old one back.")}</p>
+  `;
+}

@@ -1,0 +1,57 @@
+// Set up: how the network learns. All of it can change mid-run.
+
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { setup } from "../room/state.js";
+import { letters } from "../step/notation.js";
+import { checkbox, choiceField, numberField } from "../views/widgets.js";
+import { costsFor } from "./network.js";
+
+/** @import { Training } from "../protocol.d.ts" */
+
+/** @param {Partial<Training>} changes */
+const configure = (changes) => send({ type: "configure", changes });
+
+export function trainingTab() {
+  const { training, activations, largest_batch, samples } = setup.value;
+  const costNames = {
+    quadratic: t("Quadratic, with ½"),
+    squared: t("Squared"),
+    cross_entropy: t("Cross-entropy"),
+  };
+  /** @type {[Training["cost"], string][]} */
+  const costs = costsFor(activations[activations.length - 1]).map((cost) => [cost, costNames[cost]]);
+  const batchSize = Math.min(training.batch_size, samples);
+  return html`
+    ${numberField(
+      `${t("Learning rate")} ${letters.value.rate}`,
+      training.learning_rate,
+      (learning_rate) => configure({ learning_rate }),
+    )}
+    ${numberField(
+      t("Batch size (1 to {most})", { most: largest_batch }),
+      batchSize,
+      (batch_size) => configure({ batch_size }),
+      { whole: true, least: 1, most: largest_batch },
+    )}
+    ${choiceField(t("Cost"), costs, training.cost, (cost) => configure({ cost }))}
+    ${numberField(`${t("Momentum")} α`, training.momentum, (momentum) => configure({ momentum }))}
+    ${numberField(`${t("L1 penalty")} λ₁`, training.l1, (l1) => configure({ l1 }))}
+    ${numberField(`${t("L2 penalty")} λ₂`, training.l2, (l2) => configure({ l2 }))}
+    ${checkbox(t("Samples in random order"), training.shuffle, (shuffle) => configure({ shuffle }))}
+    ${checkbox(
+      t("Freeze the biases"),
+      !training.train_biases,
+      (frozen) => configure({ train_biases: !frozen }),
+    )}
+    <h3>${t("When to stop")}</h3>
+    ${numberField(t("Target cost"), training.target_cost, (target_cost) => configure({ target_cost }), {
+      clear: () => configure({ target_cost: null }),
+    })}
+    ${numberField(t("Epochs"), training.epochs, (epochs) => configure({ epochs }), {
+      whole: true,
+      clear: () => configure({ epochs: null }),
+    })}
+  `;
+}

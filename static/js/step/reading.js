@@ -1,0 +1,182 @@
+import { costPhase, errorPhase, updatePhase } from "./phases.js";
+
+/**
+ * @import { Setup, Step } from "../protocol.d.ts"
+ * @typedef {{ layer: number, neuron: number, source?: number | null }} Place
+ *   A neuron, which also stands for its bias, or with a source the weight into it.
+ */
+
+/**
+ * The numbers of one step, as far as it has come. Whatever is not computed yet reads as NaN.
+ * Layer 0 is the input.
+ */
+export class Reading {
+  /**
+   * @param {Setup} setup
+   * @param {Step} step
+   * @param {number} phase The phase under way.
+   * @param {boolean} arrived Whether its pulses have arrived, and its results are known.
+   * @param {number} row The sample, counted within the batch.
+   */
+  constructor(setup, step, phase, arrived, row = step.row) {
+    this.setup = setup;
+    this.step = step;
+    this.phase = phase;
+    this.arrived = arrived;
+    this.row = row;
+    this.sizes = setup.layers;
+    this.depth = setup.layers.length - 1;
+    this.training = step.training;
+  }
+
+  /** The same step with nothing hidden, for scales and sizes that must not jump. */
+  get complete() {
+    return new Reading(this.setup, this.step, Infinity, true, this.row);
+  }
+
+  /** @param {number} row */
+  ofRow(row) {
+    return new Reading(this.setup, this.step, this.phase, this.arrived, row);
+  }
+
+  /** @param {number} phase */
+  knows(phase) {
+    return this.phase > phase || (this.phase === phase && this.arrived);
+  }
+
+  get updating() {
+    return this.phase >= updatePhase(this.depth);
+  }
+
+  /**
+   * @param {Float64Array | null} rows
+   * @param {number} layer
+   * @param {number} neuron
+   * @param {boolean} known
+   */
+  #pick(rows, layer, neuron, known) {
+    return known && rows ? rows[(this.row - this.step.first_row) * this.sizes[layer] + neuron] : NaN;
+  }
+
+  /**
+   * @param {"z" | "a" | "slope"} name
+   * @param {Place} place
+   */
+  #forward(name, { layer, neuron }) {
+    return this.#pick(this.step.layers[layer - 1][name], layer, neuron, this.knows(layer));
+  }
+
+  /**
+   * @param {"arriving" | "delta"} name
+   * @param {Place} place
+   */
+  #backward(name, { layer, neuron }) {
+    const known = this.knows(errorPhase(layer, this.depth));
+    return this.#pick(this.step.layers[layer - 1][name], layer, neuron, known);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {"weights" | "weight_gradient" | "weight_change" | "previous_weight_change"} ofWeights
+   * @param {"biases" | "bias_gradient" | "bias_change" | "previous_bias_change"} ofBiases
+   */
+  #parameter({ layer, neuron, source }, ofWeights, ofBiases) {
+    const arrays = this.step.layers[layer - 1];
+    return (source == null
+      ? arrays[ofBiases]?.[neuron]
+      : arrays[ofWeights]?.[neuron * this.sizes[layer - 1] + source]) ?? 0;
+  }
+
+  /** @param {Place} place */
+  a(place) {
+    return place.layer ? this.#forward("a", place) : this.#pick(this.step.inputs, 0, place.neuron, true);
+  }
+
+  /** @param {Place} place */
+  z(place) {
+    return this.#forward("z", place);
+  }
+
+  /** @param {Place} place */
+  slope(place) {
+    return this.#forward("slope", place);
+  }
+
+  /** @param {Place} place */
+  delta(place) {
+    return this.#backward("delta", place);
+  }
+
+  /**
+   * ∂C/∂a, the error at the neuron's output.
+   * @param {Place} place
+   */
+  arriving(place) {
+    return this.#backward("arriving", place);
+  }
+
+  /**
+   * Whether cross-entropy cancels this layer's slope, so that it has a δ but no error before the slope.
+   * @param {number} layer
+   */
+  cancels(layer) {
+    return this.step.layers[layer - 1].arriving === null;
+  }
+
+  /** @param {number} neuron */
+  target(neuron) {
+    return this.#pick(this.step.targets, this.depth, neuron, this.step.trial !== "unlabelled");
+  }
+
+  get sampleCost() {
+    return this.knows(costPhase(this.depth)) ? this.step.sample_costs[this.row - this.step.first_row] : NaN;
+  }
+
+  /**
+   * The weight or bias before the update.
+   * @param {Place} place
+   */
+  value(place) {
+    return this.#parameter(place, "weights", "biases");
+  }
+
+  /**
+   * The mean over the batch.
+   * @param {Place} place
+   */
+  gradient(place) {
+    return this.updating ? this.#parameter(place, "weight_gradient", "bias_gradient") : NaN;
+  }
+
+  /** @param {Place} place */
+  change(place) {
+    return this.updating ? this.#parameter(place, "weight_change", "bias_change") : NaN;
+  }
+
+  /** @param {Place} place */
+  previousChange(place) {
+    return this.#parameter(place, "previous_weight_change", "previous_bias_change");
+  }
+
+  /**
+   * The very addition that the engine makes.
+   * @param {Place} place
+   */
+  updated(place) {
+    return this.value(place) + this.change(place);
+  }
+
+  /**
+   * What enters a weight. A bias is a weight whose input is 1.
+   * @param {Place} place
+   */
+  input(place) {
+    return place.source == null ? 1 : this.a(sourceOf(place));
+  }
+}
+
+/** @param {Place} weight */
+export const sourceOf = ({ layer, source }) => ({ layer: layer - 1, neuron: source ?? 0 });
+
+/** @param {Place} place */
+export const neuronOf = ({ layer, neuron }) => ({ layer, neuron });

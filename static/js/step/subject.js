@@ -1,0 +1,86 @@
+// What is being explained: the user's selection, or else what the phase is about.
+
+import { computed, signal } from "@preact/signals-core";
+import { look } from "../room/connection.js";
+import { depth, selection, status, stepping } from "../room/state.js";
+import { phase, phaseIndex } from "./moment.js";
+import { errorPhase, updatePhase } from "./phases.js";
+import { neuronOf, sourceOf } from "./reading.js";
+
+/**
+ * @import { Place } from "./reading.js"
+ * @typedef {"sample" | "sum" | "cost" | "error" | "gradient" | "change"} Topic
+ * @typedef {Place & { bias?: boolean, target?: boolean }} Thing A neuron, weight, bias or target.
+ */
+
+/** @param {Thing} thing */
+export const keyOf = ({ layer, neuron, source, bias, target }) =>
+  `${layer}.${neuron}${source != null ? `.${source}` : bias ? ".bias" : target ? ".target" : ""}`;
+
+/** @param {Thing} thing */
+export const isParameter = (thing) => thing.source != null || Boolean(thing.bias);
+
+/** The key of what the pointer or the focus rests on. It lights up wherever it appears. */
+export const pointed = signal("");
+
+/** The number that is being typed over. */
+export const editing = signal(/** @type {Thing | null} */ (null));
+
+/** @type {import("@preact/signals-core").ReadonlySignal<{ thing: Thing, topic: Topic, chosen: boolean } | null>} */
+export const subject = computed(() => {
+  const chosen = selection.value;
+  if (chosen && (!stepping.value || chosen.phase === phaseIndex.value)) {
+    return { thing: chosen, topic: chosen.topic ?? latestTopic(chosen), chosen: true };
+  }
+  if (!stepping.value) return null;
+  const { kind, layer } = phase.value;
+  if (kind === "update") {
+    const thing = chosen && chosen.layer > 0 ? chosen : { layer, neuron: 0 };
+    return {
+      thing: isParameter(thing) ? thing : { ...neuronOf(thing), source: 0 },
+      topic: "change",
+      chosen: false,
+    };
+  }
+  const ends = chosen ? [neuronOf(chosen), ...(chosen.source == null ? [] : [sourceOf(chosen)])] : [];
+  const thing = ends.find((end) => end.layer === layer) ?? { layer, neuron: 0 };
+  const topic = kind === "forward" ? "sum" : kind === "backward" ? "error" : kind;
+  return { thing, topic, chosen: false };
+});
+
+/**
+ * @param {Thing} thing
+ * @returns {Topic}
+ */
+function latestTopic(thing) {
+  const now = stepping.value ? phaseIndex.value : updatePhase(depth.value);
+  if (thing.target) return "cost";
+  if (thing.layer === 0) return "sample";
+  if (isParameter(thing) && now === updatePhase(depth.value)) return "change";
+  if (now < errorPhase(thing.layer, depth.value)) return "sum";
+  return isParameter(thing) ? "gradient" : "error";
+}
+
+/**
+ * @param {Thing | null} thing
+ * @param {"sum" | "error" | "gradient" | "change" | null} topic
+ */
+export function select(thing, topic = null) {
+  if (!thing) return look({ selection: null });
+  const { layer, neuron, source = null, bias = false, target = false } = thing;
+  look({ selection: { layer, neuron, source, bias, target, topic, phase: status.value.phase } });
+}
+
+/** @param {Thing} thing */
+export const isSelected = (thing) =>
+  Boolean(subject.value?.chosen) && keyOf(subject.value?.thing ?? thing) === keyOf(thing);
+
+/** @param {Thing} thing */
+export const isEditable = (thing) => thing.layer === 0 || Boolean(thing.target) || isParameter(thing);
+
+/** The parameter that the check, the batch and the weight's curve are about. */
+export const subjectParameter = computed(() => {
+  const thing = subject.value?.thing;
+  if (!thing || thing.layer === 0) return { layer: 1, neuron: 0, source: 0 };
+  return { ...neuronOf(thing), source: isParameter(thing) ? thing.source ?? null : 0 };
+});

@@ -1,0 +1,158 @@
+// The keyboard, and a presenter's remote. Stepping works whatever has the focus.
+
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { following, ready, selection, setup } from "../room/state.js";
+import { neuronOf } from "../step/reading.js";
+import { keyOf, select, subject } from "../step/subject.js";
+import { dialog, showDialog } from "./dialog.js";
+import { drawer } from "./drawer.js";
+
+/**
+ * @typedef {object} Shortcut
+ * @property {string[]} keys As `KeyboardEvent.key`, after "Shift+" or "Ctrl+".
+ * @property {string} shown
+ * @property {string} does
+ * @property {(key: string) => void} act
+ * @property {boolean} [anyone] Whether a follower may use it too.
+ */
+
+const PACES = /** @type {const} */ (["phase", "sample", "epoch", "max"]);
+
+/** @param {string} key */
+const isBack = (key) => /Left|Up/.test(key);
+
+/** @type {Shortcut[]} */
+export const shortcuts = [
+  {
+    keys: ["ArrowRight", "PageDown"],
+    shown: "→, PageDown",
+    does: t("Next phase"),
+    act: () => send({ type: "move", by: "phase" }),
+  },
+  {
+    keys: ["ArrowLeft", "PageUp"],
+    shown: "←, PageUp",
+    does: t("Previous phase"),
+    act: () => send({ type: "move", by: "phase", back: true }),
+  },
+  { keys: [" "], shown: t("Space"), does: t("Play or pause"), act: () => send({ type: "play" }) },
+  {
+    keys: ["Shift+ArrowLeft", "Shift+ArrowRight"],
+    shown: `${t("Shift")} ← →`,
+    does: t("A whole step back or on"),
+    act: (key) => send({ type: "move", by: "sample", back: isBack(key) }),
+  },
+  {
+    keys: ["1", "2", "3", "4"],
+    shown: "1 2 3 4",
+    does: t("Pace"),
+    act: (key) => send({ type: "pace", pace: PACES[Number(key) - 1] }),
+  },
+  {
+    keys: ["ArrowUp", "ArrowDown"],
+    shown: "↑ ↓",
+    does: t("Select another neuron"),
+    act: (key) => selectNeuron(isBack(key) ? -1 : 1),
+    anyone: true,
+  },
+  {
+    keys: ["Shift+ArrowUp", "Shift+ArrowDown"],
+    shown: `${t("Shift")} ↑ ↓`,
+    does: t("Select its weights and its bias"),
+    act: (key) => selectParameter(isBack(key) ? -1 : 1),
+    anyone: true,
+  },
+  { keys: ["r"], shown: "R", does: t("Restart with the same weights"), act: () => send({ type: "restart" }) },
+  { keys: ["Ctrl+z"], shown: `${t("Ctrl")} Z`, does: t("Undo"), act: () => send({ type: "undo" }) },
+  {
+    keys: ["Escape"],
+    shown: "Esc",
+    does: t("Clear the selection"),
+    act: () => selection.value ? select(null) : drawer.value = null,
+    anyone: true,
+  },
+  { keys: ["?"], shown: "?", does: t("This list"), act: showKeys, anyone: true },
+];
+
+export function showKeys() {
+  const rows = shortcuts.filter(({ anyone }) => anyone || !following.value);
+  showDialog(() => ({
+    title: t("Keys"),
+    body: html`
+      <dl class="keys">${rows.map(({ shown, does }) =>
+        html`
+          <dt>${shown}</dt>
+          <dd>${does}</dd>
+        `
+      )}</dl>
+      <p class="muted">${t(
+        "Click a neuron, weight or bias to see its working. Click a weight, bias, input or target again, or press Enter on it, to change it.",
+      )}</p>
+    `,
+  }));
+}
+
+/** @param {import("../step/subject.js").Thing} thing */
+function selectAndFocus(thing) {
+  select(thing);
+  const inDrawing = document.activeElement?.closest(".drawing");
+  const element = document.querySelector(`.drawing [tabindex][data-thing="${keyOf(thing)}"]`);
+  if (inDrawing && element instanceof SVGElement) element.focus();
+}
+
+/** @param {number} by */
+function selectNeuron(by) {
+  const { layer, neuron, target } = subject.value?.thing ?? { layer: 1, neuron: -by };
+  const count = setup.value.layers[layer];
+  selectAndFocus({ layer, neuron: (neuron + by + count) % count, target });
+}
+
+/** @param {number} by */
+function selectParameter(by) {
+  const thing = subject.value?.thing.layer ? subject.value.thing : { layer: 1, neuron: 0 };
+  // The sources in turn, and then the bias.
+  const count = setup.value.layers[thing.layer - 1] + 1;
+  const now = thing.source ?? (thing.bias ? count - 1 : Math.min(0, -by));
+  const next = (now + by + count) % count;
+  selectAndFocus(
+    next === count - 1 ? { ...neuronOf(thing), bias: true } : { ...neuronOf(thing), source: next },
+  );
+}
+
+let focusedByKeyboard = false;
+
+/**
+ * Whether the focused control needs this key itself.
+ * @param {KeyboardEvent} event
+ */
+function isTaken({ target, key }) {
+  if (!(target instanceof Element) || key.startsWith("Page")) return false;
+  if (target.matches("input:not([type=checkbox], [type=range], [type=radio]), textarea")) return true;
+  if (key === "Escape") return Boolean(document.querySelector(":popover-open"));
+  if (!focusedByKeyboard) return false;
+  if (target.matches("select")) return key !== "ArrowLeft" && key !== "ArrowRight";
+  return key === " "
+    ? target.matches("button, input, a, summary")
+    : key.startsWith("Arrow") && target.matches("input[type=range], input[type=radio]");
+}
+
+export function listenForKeys() {
+  addEventListener("pointerdown", () => focusedByKeyboard = false);
+  addEventListener("keydown", (event) => {
+    if (event.key === "Tab") focusedByKeyboard = true;
+    if (!ready.value || dialog.value || event.altKey || event.defaultPrevented || isTaken(event)) return;
+    const letter = event.key.length === 1;
+    const modifier = event.ctrlKey || event.metaKey ? "Ctrl+" : event.shiftKey && !letter ? "Shift+" : "";
+    const key = modifier + (letter ? event.key.toLowerCase() : event.key);
+    const shortcut = shortcuts.find(({ keys, anyone }) => keys.includes(key) && (anyone || !following.value));
+    if (!shortcut) return;
+    event.preventDefault();
+    // A number that is being typed is kept before the step moves on.
+    if (event.target instanceof HTMLInputElement || event.key === " ") {
+      /** @type {HTMLElement} */ (event.target).blur();
+    }
+    shortcut.act(key);
+  });
+}

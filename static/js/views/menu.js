@@ -1,0 +1,53 @@
+// What is needed only now and then.
+
+import { html } from "lit-html";
+import { range } from "../base/arrays.js";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { theme } from "../base/theme.js";
+import { teachingItems } from "../classroom/teacher.js";
+import { fileItems } from "../files/entries.js";
+import { presentingItems } from "../lessons/entries.js";
+import { look, send } from "../room/connection.js";
+import { notation, setup, view } from "../room/state.js";
+import { showKeys } from "./keys.js";
+import { noteOpen } from "./notes.js";
+import { choice, choiceField, icon, menuItem } from "./widgets.js";
+
+export function languageChoice() {
+  /** @param {string} language */
+  const change = (language) => {
+    const address = new URL(location.href);
+    address.searchParams.set("lang", language);
+    location.replace(address);
+  };
+  return choice(t("Language"), [["en", "EN"], ["de", "DE"], ["cs", "CS"]], facts.language, change);
+}
+
+export function menu() {
+  /** @type {["layers" | "neurons", string][]} */
+  const notations = [["layers", t("Layer vectors (δ)")], ["neurons", t("Neuron by neuron (e)")]];
+  /** @type {["light" | "dark", string][]} */
+  const themes = [["light", t("Light")], ["dark", t("Dark")]];
+  return html`
+    <button class="icon-button" data-control="menu" popovertarget="menu" title=${t("More")}
+      aria-label=${t("More")}>${icon("more")}</button>
+    <div id="menu" class="card" popover>
+      ${choiceField(t("Notation"), notations, notation.value, (notation) => look({ notation }))}
+      ${choiceField(
+        t("Digits"),
+        range(9).map((index) => [index + 2, String(index + 2)]),
+        view.value.digits,
+        (digits) => look({ digits }),
+      )}
+      ${choiceField(t("Theme"), themes, theme.value, (chosen) => theme.value = chosen)}
+      <hr>
+      ${fileItems()}
+      <hr>
+      ${presentingItems()} ${teachingItems()}
+      ${menuItem(t("Undo"), () => send({ type: "undo" }))}
+      ${setup.value.example ? menuItem(t("About this example"), () => noteOpen.value = true) : ""}
+      ${menuItem(t("Keys"), showKeys)}
+    </div>
+  `;
+}

@@ -1,0 +1,25 @@
+// Why something was refused, and whether the server is away.
+
+import { effect } from "@preact/signals-core";
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { connected } from "../room/connection.js";
+import { message } from "../room/state.js";
+import { iconButton } from "./widgets.js";
+
+const SHOWN_MS = 12000;
+
+effect(() => {
+  const timer = message.value && setTimeout(() => message.value = null, SHOWN_MS);
+  return () => clearTimeout(timer ?? undefined);
+});
+
+export function messageView() {
+  if (!connected.value) {
+    return html`<div class="message" role="alert">${t("No connection to the server. Trying again…")}</div>`;
+  }
+  if (!message.value) return "";
+  return html`<div class="message" role="alert">${message.value.text}${
+    iconButton("close", t("Close"), () => message.value = null)
+  }</div>`;
+}

@@ -1,0 +1,102 @@
+// One line above the drawing: why training stopped, or what to watch in this example.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { format, round } from "../base/numbers.js";
+import { island } from "../base/reactive.js";
+import { send } from "../room/connection.js";
+import { following, part, ready, setup, status, stepping } from "../room/state.js";
+import { iconButton, jobProgress } from "./widgets.js";
+
+const example = computed(() =>
+  ready.value ? facts.examples.find(([name]) => name === setup.value.example)?.[1] : undefined
+);
+const stopped = computed(() => status.value.stopped);
+const seeking = computed(() => status.value.jobs.some(({ name }) => name === "seek"));
+
+export const noteOpen = signal(false);
+// A classic experiment says what to watch once it runs. Stepping needs the room for its numbers.
+effect(() =>
+  void (noteOpen.value = example.value?.group === facts.examples.at(-1)?.[1].group && !stepping.value)
+);
+
+/**
+ * @param {string} text
+ * @param {unknown} actions
+ */
+const note = (text, actions, kind = "") =>
+  html`<div class="note ${kind}" role="status"><p>${text}</p>${following.value ? "" : actions}</div>`;
+
+export function notes() {
+  const goOn = html`<button @click=${() => send({ type: "play", playing: true })}>${
+    t("Keep training")
+  }</button>`;
+  const { training } = setup.value;
+  if (stopped.value === "diverged") return diverged();
+  const figures = example.value?.published ? island(published) : "";
+  if (stopped.value === "target_cost") {
+    return note(
+      t("Accurate enough: the mean cost has fallen to the target of {cost}.", {
+        cost: training.target_cost ?? 0,
+      }),
+      [figures, goOn],
+    );
+  }
+  if (stopped.value === "epochs") {
+    return note(t("The planned {count} epochs are done.", { count: training.epochs ?? 0 }), [figures, goOn]);
+  }
+  if (!noteOpen.value || !example.value) return "";
+  return note(t(example.value.watch), [
+    figures,
+    iconButton("close", t("Close"), () => noteOpen.value = false),
+  ]);
+}
+
+export const seekProgress = () =>
+  seeking.value ? html`<div class="message late">${t("Going there…")} ${jobProgress("seek")}</div>` : "";
+
+function published() {
+  const { published } = example.value ?? {};
+  if (!published) return "";
+  const measured = part("prediction").value.measured;
+  const figure = (/** @type {number | null} */ value) =>
+    value === null ? "–" : format(value, 4) + published.unit;
+  return html`<p class="published" title=${published.source}>${t(published.what)}<br>
+    <b>${
+    t("Published {figure}, this run {measured}", {
+      figure: figure(published.figure),
+      measured: figure(measured),
+    })
+  }</b></p>`;
+}
+
+function diverged() {
+  const { learning_rate, l2 } = setup.value.training;
+  // Beyond this, the penalty alone throws every weight further out on its other side.
+  const penalty = learning_rate * l2 > 1;
+  /** @type {Record<string, number>} */
+  const changes = penalty
+    ? { l2: round(0.1 / learning_rate, 2) }
+    : { learning_rate: round(learning_rate / 10, 4) };
+  const back = () => {
+    const { cost, steps } = part("curves").value;
+    send({ type: "seek", step: steps[cost.indexOf(Math.min(...cost))] });
+  };
+  const remedy = () => (back(), send({ type: "configure", changes }));
+  const actions = html`
+    <button @click=${back}>${t("Back to the lowest cost")}</button>
+    <button class="primary" @click=${remedy}>
+      ${penalty ? t("Back, with L2 = {l2}", changes) : t("Back, with learning rate {learning_rate}", changes)}
+    </button>
+  `;
+  const cause = penalty
+    ? t("The L2 penalty is too strong for this learning rate.")
+    : t("The steps are too long.");
+  return note(
+    `${t("Training diverged: the numbers outgrew the computer. This is the last finite state.")} ${cause}`,
+    actions,
+    "alarm",
+  );
+}

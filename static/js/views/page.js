@@ -1,0 +1,59 @@
+// The page's layout follows the pace: stepping shows the phases and the working, running shows the charts.
+
+import { computed } from "@preact/signals-core";
+import { html } from "lit-html";
+import { island } from "../base/reactive.js";
+import { costChart } from "../charts/cost.js";
+import { layerChart } from "../charts/layers.js";
+import { teachingBar } from "../classroom/teacher.js";
+import { formulaBar } from "../formula/bar.js";
+import { lessonBar } from "../lessons/entries.js";
+import { drawing } from "../network/drawing.js";
+import { panel } from "../panels/panel.js";
+import { ready, selection, setup, stepping, view } from "../room/state.js";
+import { announcer } from "./announcer.js";
+import { controls } from "./controls.js";
+import { dialog, dialogView } from "./dialog.js";
+import { drawer, drawerView } from "./drawer.js";
+import { messageView } from "./message.js";
+import { notes, seekProgress } from "./notes.js";
+import { strip } from "./strip.js";
+
+const hasPanel = computed(() =>
+  !drawer.value && (!stepping.value || setup.value.samples > 1 || view.value.panel !== "prediction")
+);
+const hasCostBeside = computed(() =>
+  stepping.value && view.value.panel === "prediction" && view.value.detail === "formula"
+);
+// While training runs, a selection brings its working; but a weight's curve needs one too.
+const hasFormula = computed(() =>
+  stepping.value || (Boolean(selection.value) && view.value.chart !== "weight")
+);
+
+const side = () =>
+  hasPanel.value
+    ? html`<div class="side">${island(panel)} ${hasCostBeside.value ? island(costChart) : ""}</div>`
+    : "";
+
+const bottom = () =>
+  hasFormula.value
+    ? formulaBar()
+    : html`<div class="charts">${island(costChart)} ${island(layerChart)}</div>`;
+
+const workspace = () =>
+  html`<main class=${stepping.value ? "stepping" : "running"}>
+    <div class="stage">
+      ${island(strip)} ${island(notes)} ${island(lessonBar)} ${island(teachingBar)}
+      <div class="middle">${drawing()} ${island(side)}</div>
+      ${island(bottom)}
+    </div>
+    ${island(drawerView)}
+  </main>`;
+
+const whenReady = () =>
+  ready.value
+    ? [controls(), island(workspace), island(announcer), island(seekProgress), island(dialogView)]
+    : "";
+const messageOutsideDialog = () => dialog.value ? "" : messageView();
+
+export const page = () => html`${island(whenReady)} ${island(messageOutsideDialog)}`;

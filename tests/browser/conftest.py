@@ -1,0 +1,38 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens an address in a fresh browser profile. Any error in a page, or request to elsewhere, fails the test."""
+    contexts, faults = [], []
+
+    def visit(address="", *, size=(1280, 720), motion=False, base=server.url, **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        options = {"locale": "en-GB", "reduced_motion": "no-preference" if motion else "reduce", **options}
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on(
+            "request",
+            lambda asked: asked.url.startswith((base, "blob:", "data:")) or faults.append(asked.url),
+        )
+        page.goto(base + address)
+        if not address.startswith("join"):
+            page.wait_for_selector(".neuron")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
