@@ -6,8 +6,11 @@ import zlib
 from typing import Literal
 from urllib.parse import urlencode
 
+import numpy as np
+
 from app.i18n import Language
-from bpengine import Experiment, InputError, files
+from bpengine import Experiment, InputError, Run, files
+from bpengine.network import Network
 
 # "layers": δ = ∂C/∂z, as in the German text. "neurons": e = −∂C/∂a, as in the Czech text.
 Notation = Literal["layers", "neurons"]
@@ -28,6 +31,15 @@ def address(
     return f"{base_url.rstrip('/')}/{'?' if query else ''}{query}#x={encode(experiment)}"
 
 
+def set_up(run: Run, *, from_start: bool) -> Experiment:
+    """What a link holds of a run. Weights that the seed draws anyway are left out, so large networks fit."""
+    parameters = run.start if from_start else run.network.parameters
+    experiment = run.set_up(parameters)
+    redrawn = experiment.redrawn(experiment.seed)
+    drawn = Network.start(redrawn.network, redrawn.seed).parameters
+    return redrawn if np.array_equal(drawn, parameters) else experiment
+
+
 def encode(experiment: Experiment) -> str:
     document = experiment.model_dump(mode="json", exclude_defaults=True)
     unpacked = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
@@ -35,7 +47,11 @@ def encode(experiment: Experiment) -> str:
         text = base64.urlsafe_b64encode(zlib.compress(unpacked, 9)).decode().rstrip("=")
         if len(text) <= LINK_CHARACTERS:
             return text
-    raise InputError("This experiment is too large for a link. Save it as a file instead.")
+    raise too_large()
+
+
+def too_large() -> InputError:
+    return InputError("This experiment is too large for a link. Save it as a file instead.")
 
 
 def decode(text: str) -> Experiment:

@@ -47,10 +47,15 @@ def dumps(experiment: Experiment) -> str:
 
 
 def save(experiment: Experiment, path: str | Path) -> None:
+    write_whole(Path(path), file_content(experiment))
+
+
+def file_content(experiment: Experiment) -> bytes:
+    """Refuses what would be too large to open again."""
     content = dumps(experiment).encode()
     if len(content) > limits.FILE_BYTES:
         raise InputError("The file is larger than the limit of {limit} MB.", limit=limits.FILE_BYTES >> 20)
-    write_whole(Path(path), content)
+    return content
 
 
 def _decode(document: str | bytes) -> object:

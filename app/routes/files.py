@@ -1,14 +1,95 @@
-"""Opening and saving experiments."""
+"""Opening and saving experiments, their links, and exports."""
 
-from fastapi import APIRouter, Request
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Literal
 
-from app.routes.access import AllRooms, OwnedRoom
-from bpengine import files
+from fastapi import APIRouter, FastAPI, Response
 
-router = APIRouter(prefix="/rooms/{key}")
+from app import links
+from app.i18n import Language
+from app.own_tables import Shelf
+from app.routes import tables
+from app.routes.errands import Errand, uncompressed
+from app.worker import Worker
+from bpengine import Experiment, files, limits
+from bpengine.data import Dataset, InlineData, TableData
+from bpengine.export import Format, export_network, history_csv, trace_csv
+
+BYTES_A_NUMBER = 10
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.worker, app.state.shelf = Worker(), Shelf()
+    yield
+    app.state.worker.stop()
+
+
+router = APIRouter(prefix="/rooms/{key}", lifespan=_lifespan)
+router.include_router(tables.router)
 
 
 @router.post("/open", status_code=204)
-async def open_file(request: Request, rooms: AllRooms, room: OwnedRoom) -> None:
-    document = await request.body()
-    await rooms.ask(room, lambda: room.desk.open(files.parse(document)), heavy=True)
+async def open_file(errand: Errand) -> None:
+    document = await errand.body(limits.FILE_BYTES)
+    experiment, dataset = await errand.work(_unpack, document, size=len(document))
+    await errand.ask(lambda: errand.room.desk.open(experiment, dataset=dataset), heavy=True)
+
+
+@router.post("/save")
+async def save(errand: Errand) -> Response:
+    experiment = await asyncio.to_thread((await errand.timeline()).saved)
+    content = await errand.work(files.file_content, experiment, size=_size(experiment))
+    return uncompressed(content, "application/json")
+
+
+@router.post("/link")
+async def link(errand: Errand, weights: Literal["start", "now"] = "start") -> dict[str, str]:
+    run = await errand.timeline()
+    experiment = await asyncio.to_thread(links.set_up, run, from_start=weights == "start")
+    if (size := _size(experiment)) > BYTES_A_NUMBER * links.UNPACKED_BYTES // 2:
+        raise links.too_large()
+    return {"x": await errand.work(links.encode, experiment, size=size)}
+
+
+@router.post("/export/trace")
+async def export_trace(errand: Errand, lang: Language = "en") -> Response:
+    player = errand.room.desk.player
+    trace, encoding = await errand.ask(lambda: (player.trace, player.timeline.dataset.encoding))
+    numbers = trace.inputs.size + sum(4 * layer.weights.size + 5 * layer.a.size for layer in trace.layers)
+    return uncompressed(await errand.work(trace_csv, trace, encoding, lang, size=BYTES_A_NUMBER * numbers))
+
+
+@router.post("/export/history")
+async def export_history(errand: Errand, lang: Language = "en") -> Response:
+    points = list((await errand.timeline()).history.values())
+    return uncompressed(await errand.work(history_csv, points, lang, size=100 * len(points)))
+
+
+@router.post("/export/{to}")
+async def export(errand: Errand, to: Format) -> Response:
+    run = await errand.timeline()
+    parts = run.network, run.dataset.encoding, run.experiment.title
+    return uncompressed(await errand.work(export_network, *parts, to, size=BYTES_A_NUMBER * len(run.start)))
+
+
+def _unpack(document: bytes) -> tuple[Experiment, Dataset | None]:
+    """Built-in samples are left to the server, whose rooms share them."""
+    experiment = files.parse(document)
+    if not isinstance(data := experiment.data, TableData | InlineData):
+        return experiment, None
+    dataset = data.build(experiment.network.layers[-1])
+    return experiment.replace(data=data.portable(dataset)), dataset
+
+
+def _size(experiment: Experiment) -> int:
+    """About how many bytes its file has."""
+    data, network = experiment.data, experiment.network
+    numbers = limits.count_parameters(network.layers) if network.weights else 0
+    if isinstance(data, TableData):
+        numbers += len(data.table.rows) * len(data.table.columns)
+    if isinstance(data, InlineData):
+        numbers += (len(data.inputs) + len(data.test_inputs)) * (network.layers[0] + network.layers[-1])
+    return BYTES_A_NUMBER * numbers

@@ -15,7 +15,7 @@ from bpengine.data.encoding import FEATURES, Column, Encoding, Feature
 from bpengine.data.paths import LocalPath
 from bpengine.disk import read_bytes
 from bpengine.errors import InputError
-from bpengine.schema import Number, Seed
+from bpengine.schema import Model, Number, Seed
 from bpengine.tables import Cell, Profile, ReadOptions, Table, describe
 from bpengine.tables.profile import stray_word
 from bpengine.tables.table import Key, shown
@@ -27,7 +27,7 @@ Keys = Annotated[list[Key], Field(min_length=1, max_length=limits.TABLE_COLUMNS)
 Cells = Mapping[str, Sequence[Cell]]
 
 
-class Choices(Source):
+class Choices(Model):
     """How a table becomes samples. What is left out gets its default."""
 
     target: Key | Annotated[Keys, Tag("<list>")] | None = None
@@ -41,7 +41,7 @@ class Choices(Source):
     """The scaling and the categories of a saved run, used instead of fitting them again."""
 
 
-class TableData(Choices):
+class TableData(Choices, Source):
     table: Table
 
     def build(self, outputs: int | None = None) -> Dataset:
@@ -79,12 +79,15 @@ class TableData(Choices):
         return Dataset(x[train], y[train], x[test], y[test], _task(encoding), encoding, rows_with_gaps=gaps)
 
     def portable(self, dataset: Dataset) -> "TableData":
-        encoding, (inputs, targets) = dataset.encoding, self._chosen()
+        """Every restart asks for this, so the cells are looked at only if the test share is still open."""
+        encoding, test_share = dataset.encoding, self.test_share
+        if test_share is None:
+            test_share = self._test_share(self._chosen()[0], len(dataset) + len(dataset.test_inputs))
         return self.replace(
-            target=[profile.name for profile in targets],
-            inputs=[profile.name for profile in inputs],
+            target=[column.name for column in encoding.targets],
+            inputs=[column.name for column in encoding.inputs],
             task="quantities" if dataset.task == "quantities" else "classes",
-            test_share=self._test_share(inputs, len(dataset) + len(dataset.test_inputs)),
+            test_share=test_share,
             encoding=encoding,
         )
 
@@ -146,10 +149,7 @@ class TableData(Choices):
         return {p.name: _take(cells[p.name], complete) if gaps else cells[p.name] for p in chosen}
 
     def _test_share(self, inputs: list[Profile], samples: int) -> float:
-        if self.test_share is not None:
-            return self.test_share
-        truth_table = samples == 2 ** len(inputs) and all(profile.distinct == 2 for profile in inputs)
-        return 0.0 if truth_table or samples < FEWEST_ROWS_TO_SPLIT else TEST_SHARE
+        return default_test_share(inputs, samples) if self.test_share is None else self.test_share
 
     def _target_shapes(self, targets: list[Profile], cells: Cells, outputs: int | None) -> list[Column]:
         """The likeliest reading of the targets that fits the network. Quantities are not yet scaled."""
@@ -172,7 +172,7 @@ class TableData(Choices):
         return _with_several_classes(readings[0])
 
 
-class FileData(Choices, ReadOptions):
+class FileData(Choices, ReadOptions, Source):
     file: LocalPath
 
     def build(self, outputs: int | None = None) -> Dataset:
@@ -184,7 +184,13 @@ class FileData(Choices, ReadOptions):
     @cached_property
     def _loaded(self) -> TableData:
         table = tables.read(read_bytes(Path(self.file), limits.TABLE_BYTES), self).table
-        return TableData(table=table, **{key: getattr(self, key) for key in Choices.model_fields})
+        choices = {key: getattr(self, key) for key in Choices.model_fields}
+        return TableData(table=table, edits=self.edits, **choices)
+
+
+def default_test_share(inputs: list[Profile], samples: int) -> float:
+    truth_table = samples == 2 ** len(inputs) and all(profile.distinct == 2 for profile in inputs)
+    return 0.0 if truth_table or samples < FEWEST_ROWS_TO_SPLIT else TEST_SHARE
 
 
 def _take(cells: Sequence[Cell], rows: Indices) -> list[Cell]:

@@ -3,12 +3,14 @@
 from importlib.util import find_spec
 from typing import Literal
 
+from bpengine.data.encoding import Encoding
 from bpengine.errors import InputError
 from bpengine.export.scripts import numpy_script, torch_script
 from bpengine.export.spreadsheets import history_csv, trace_csv
+from bpengine.network import Network
 from bpengine.run import Run
 
-__all__ = ["SUFFIXES", "Format", "export", "history_csv", "trace_csv"]
+__all__ = ["SUFFIXES", "Format", "export", "export_network", "history_csv", "trace_csv"]
 
 Format = Literal["numpy", "torch", "onnx"]
 SUFFIXES: dict[Format, str] = {"numpy": ".py", "torch": ".py", "onnx": ".onnx"}
@@ -16,7 +18,10 @@ SUFFIXES: dict[Format, str] = {"numpy": ".py", "torch": ".py", "onnx": ".onnx"}
 
 def export(run: Run, to: Format) -> bytes:
     """A file that predicts as `run.predict` does now, from rows in the data's own units."""
-    network, encoding, title = run.network, run.dataset.encoding, run.experiment.title
+    return export_network(run.network, run.dataset.encoding, run.experiment.title, to)
+
+
+def export_network(network: Network, encoding: Encoding, title: str, to: Format) -> bytes:
     if to == "numpy":
         return numpy_script(network, encoding, title).encode()
     if to == "torch":

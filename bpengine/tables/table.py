@@ -1,6 +1,8 @@
 """A table of numbers and text, and what is said about how to read one."""
 
+import pickle
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -15,6 +17,8 @@ Cell = float | str | None
 Key = Annotated[StrictStr, Tag("<name>")] | Annotated[StrictInt, Tag("<number>")]
 DecimalMark = Literal[".", ","]
 Separator = Literal[",", ";", "\t", "|", " "]
+
+CELLS_A_PIECE = 20_000
 
 
 class Table(Model):
@@ -58,6 +62,18 @@ class Table(Model):
 
     def by_column(self) -> dict[str, tuple[Cell, ...]]:
         return dict(zip(self.columns, zip(*self.rows, strict=True), strict=True))
+
+    def __reduce__(self) -> tuple[Callable[..., "Table"], tuple[list[str], list[bytes]]]:
+        """Pickles in pieces, since one call for millions of cells would hold up every other thread."""
+        count = 1 + CELLS_A_PIECE // len(self.columns)
+        pieces = [pickle.dumps(self.rows[at : at + count]) for at in range(0, len(self.rows), count)]
+        return _from_pieces, (self.columns, pieces)
+
+
+def _from_pieces(columns: list[str], pieces: list[bytes]) -> Table:
+    return Table.model_construct(
+        columns=columns, rows=[row for piece in pieces for row in pickle.loads(piece)]
+    )
 
 
 class ReadOptions(Model):

@@ -1,0 +1,102 @@
+"""A user's own table: reading it, choosing its columns, and predicting a new row."""
+
+import asyncio
+import pickle
+
+from fastapi import APIRouter, Response
+from pydantic import Field, TypeAdapter
+
+from app import own_tables
+from app.own_tables import Shelf
+from app.routes.errands import Errand, uncompressed
+from app.worker import SMALL_BYTES
+from bpengine import InputError, Run, limits
+from bpengine.data import TableData
+from bpengine.data.tabular import Choices
+from bpengine.schema import Model, named_errors
+from bpengine.tables import Cell, ReadOptions
+from bpengine.tables.reader import ZIP
+
+router = APIRouter()
+
+REQUEST_BYTES = 2**20
+ROW = TypeAdapter(list[Cell])
+
+
+class Use(Model):
+    title: str = Field(default="", max_length=200)
+    choices: Choices
+    keep_settings: bool = False
+    """For a table whose choices were reopened: its hidden layers and training stay where they still fit."""
+
+
+@router.post("/table/read")
+async def read(errand: Errand, options: str = "{}") -> Response:
+    with named_errors():
+        given = ReadOptions.model_validate_json(options)
+    content = await errand.body(limits.TABLE_BYTES)
+    # A small workbook may unpack to a large one.
+    size = len(content) + SMALL_BYTES * content.startswith(ZIP)
+    packed, preview = await errand.work(own_tables.read, content, given, size=size)
+    _shelf(errand).put(errand.room, packed)
+    return uncompressed(preview, "application/json")
+
+
+@router.post("/table/reopen")
+async def reopen(errand: Errand) -> Response:
+    run = await errand.timeline()
+    if not isinstance(data := run.experiment.data, TableData):
+        raise InputError("This experiment has no table of your own.")
+    packed = await asyncio.to_thread(pickle.dumps, data.table)
+    choices = await asyncio.to_thread(own_tables.choices_of, data, run.original_dataset)
+    preview = await errand.work(own_tables.review, packed, choices, size=len(packed))
+    _shelf(errand).put(errand.room, packed)
+    return uncompressed(preview, "application/json")
+
+
+@router.post("/table/use", status_code=204)
+async def use(errand: Errand) -> None:
+    with named_errors():
+        asked = Use.model_validate_json(await errand.body(REQUEST_BYTES))
+    packed, desk = _shelf(errand).get(errand.room), errand.room.desk
+    data, dataset = await errand.work(own_tables.build, packed, asked.choices, size=len(packed))
+
+    def begin() -> None:
+        former = desk.player.timeline if asked.keep_settings else None
+        desk.open(own_tables.experiment_for(data, dataset, asked.title, former), dataset=dataset)
+        desk.player.set_pace("epoch")
+
+    await errand.ask(begin, heavy=True)
+    _shelf(errand).drop(errand.room)
+
+
+class Answer(Model):
+    name: str
+    value: Cell
+    outputs: list[tuple[str, float]]
+    """For classes, each neuron's name and activation."""
+
+
+@router.post("/predict")
+async def predict(errand: Errand) -> list[Answer]:
+    with named_errors():
+        row = ROW.validate_json(await errand.body(REQUEST_BYTES))
+    return await asyncio.to_thread(_answers, await errand.timeline(), row)
+
+
+def _answers(run: Run, row: list[Cell]) -> list[Answer]:
+    encoding = run.dataset.encoding
+    outputs = run.network.predict(encoding.encode([row]))
+    activations, answers = iter(outputs[0].tolist()), []
+    for column, value in zip(encoding.targets, encoding.decode(outputs)[0], strict=True):
+        own = [(name, next(activations)) for name in column.neuron_names]
+        try:
+            answers.append(Answer(name=column.name, value=value, outputs=own if column.categories else []))
+        except ValueError:
+            raise InputError("These values are too large to compute with.") from None
+    return answers
+
+
+def _shelf(errand: Errand) -> Shelf:
+    shelf: Shelf = errand.request.app.state.shelf
+    return shelf

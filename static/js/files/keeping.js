@@ -1,0 +1,45 @@
+// Files on their way to the user's disk, and from it.
+
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { say, setup } from "../room/state.js";
+import { closeDialog } from "../views/dialog.js";
+import { waitFor } from "./waiting.js";
+
+/**
+ * Names the file after the experiment, in letters and digits only.
+ * @param {Blob | null} content
+ * @param {string} ending
+ */
+export function download(content, ending) {
+  if (!content) return;
+  const words = (setup.value.example ?? setup.value.title).match(/[\p{L}\p{N}]+/gu) ?? ["backflow"];
+  const name = Array.from(words.join("-")).slice(0, 60).join("");
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name + ending }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const save = async () => download(await waitFor(t("Saving…"), "save"), ".json");
+
+/**
+ * Says so, if it is.
+ * @param {Blob} file
+ * @param {number} limit
+ */
+export function isTooLarge(file, limit) {
+  if (file.size > limit) say(t("The file is larger than the limit of {limit} MB.", { limit: limit >> 20 }));
+  return file.size > limit;
+}
+
+/** @param {File} file An experiment or a table. */
+export async function openFile(file) {
+  const start = await file.slice(0, 100).text().catch(() => null);
+  if (start === null) return say(t("This cannot be read as a file."));
+  if (!/\.json$/i.test(file.name) && !/^\s*\{\s*"/.test(start)) {
+    return (await import("./table.js")).readTable(file, file.name.replace(/\.\w+$/, ""));
+  }
+  if (isTooLarge(file, facts.limits.fileBytes)) return;
+  closeDialog();
+  await waitFor(t("Opening…"), "open", file);
+}

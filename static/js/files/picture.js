@@ -1,0 +1,178 @@
+// The drawing as a file that needs nothing else. It is put together from what is on the page.
+
+import { palette } from "../base/theme.js";
+import { pathOf } from "../network/edges.js";
+import { insets, paintInset } from "../network/insets.js";
+import { drawingBox, strokes } from "../network/scene.js";
+import { phase, progress } from "../step/moment.js";
+
+const PNG_WIDTH = 2560;
+const INSET_SHARPNESS = 4;
+const FONTS = { Inter: "inter", "STIX Two Math": "stix-two-math" };
+const SHAPE_STYLES = ["fill", "stroke", "stroke-width", "stroke-dasharray"];
+const TEXT_STYLES = ["fill", "font-size", "font-weight", "text-anchor"];
+// From the middle of Inter's line to its baseline. Slide programs ignore `dominant-baseline`.
+const BASELINE_EMS = 0.364;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function element(tag, attributes, children = []) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @type {(width: number, height: number) => CanvasRenderingContext2D} */
+const newPen = (
+  width,
+  height,
+) => /** @type {CanvasRenderingContext2D} */ (Object.assign(document.createElement("canvas"), {
+  width,
+  height,
+})
+  .getContext("2d"));
+
+/**
+ * A computed style in the older notation, which every program reads.
+ * @param {string} value
+ */
+function plain(value) {
+  if (value === "rgba(0, 0, 0, 0)") return "none";
+  const channels = value.match(/^color\(srgb (.*)\)$/)?.[1].split(" ", 3);
+  return channels
+    ? `rgb(${channels.map((each) => Math.round(255 * Number(each)))})`
+    : value.replaceAll("px", "");
+}
+
+function edges() {
+  const drawn = strokes(phase.value.kind === "update" ? progress() : 0);
+  return drawn.sort((one, other) => one.opacity - other.opacity).map(({ edge, positive, width, opacity }) =>
+    element("path", {
+      d: pathOf(edge),
+      fill: "none",
+      stroke: positive ? palette.value.positive : palette.value.negative,
+      "stroke-width": width.toFixed(2),
+      "stroke-opacity": opacity.toFixed(2),
+    })
+  );
+}
+
+/** @param {import("../network/insets.js").Inset} inset */
+function picture(inset) {
+  const { x, y, side } = inset;
+  const pixels = Math.ceil(INSET_SHARPNESS * side);
+  const pen = newPen(pixels, pixels);
+  paintInset(pen, { ...inset, x: pixels / 2, y: pixels / 2, side: pixels });
+  const image = element("image", { x: x - side / 2, y: y - side / 2, width: side, height: side });
+  image.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", pen.canvas.toDataURL());
+  return image;
+}
+
+/**
+ * A copy of a part of the live SVG, with its looks written out and nothing that is only for the page.
+ * @param {Element} live
+ * @returns {Element}
+ */
+function mark(live) {
+  const style = getComputedStyle(live);
+  const geometry = Array.from(live.attributes).filter(({ name }) =>
+    !/^(class|style|role|tabindex|aria-|data-)/.test(name)
+  );
+  const looks = { g: [], text: TEXT_STYLES, tspan: TEXT_STYLES }[live.tagName] ?? SHAPE_STYLES;
+  const copy = element(live.tagName, {
+    ...Object.fromEntries(geometry.map(({ name, value }) => [name, value])),
+    ...Object.fromEntries(looks.map((name) => [name, plain(style.getPropertyValue(name))])),
+    ...(style.opacity === "1" ? {} : { opacity: style.opacity }),
+  }, Array.from(live.childNodes).flatMap(contentOf));
+  if (live.tagName === "text") {
+    copy.setAttribute(
+      "y",
+      String(Number(live.getAttribute("y")) + BASELINE_EMS * parseFloat(style.fontSize)),
+    );
+  }
+  return copy;
+}
+
+/**
+ * @param {Node} node
+ * @returns {(Element | string)[]}
+ */
+function contentOf(node) {
+  if (node instanceof Element) return node.matches(".hint") ? [] : [mark(node)];
+  return node instanceof Text && node.parentElement?.closest("text") ? [node.data] : [];
+}
+
+/**
+ * The titles and the footer are HTML. Each piece of their text goes where the browser put it.
+ * @param {Element} drawing
+ */
+function captions(drawing) {
+  const { zoom } = drawingBox.size.value;
+  const origin = drawing.querySelector(":scope > svg")?.getBoundingClientRect() ?? new DOMRect();
+  const holders = drawing.querySelectorAll(":is(.titles, .footer) :not(button, button *)");
+  return Array.from(holders).flatMap((holder) => {
+    const { color, fontSize, fontWeight } = getComputedStyle(holder);
+    const size = parseFloat(fontSize) / zoom;
+    return Array.from(holder.childNodes).flatMap((node) => {
+      const range = new Range();
+      range.selectNode(node);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      if (!(node instanceof Text && node.data.trim() && width)) return [];
+      return element("text", {
+        x: (x + width / 2 - origin.x) / zoom,
+        y: (y + height / 2 - origin.y) / zoom + BASELINE_EMS * size,
+        fill: plain(color),
+        "font-size": size,
+        "font-weight": fontWeight,
+        "text-anchor": "middle",
+      }, [node.data.trim()]);
+    });
+  });
+}
+
+/** @param {[string, string]} font */
+async function fontFace([family, file]) {
+  const bytes = new Uint8Array(await (await fetch(`static/vendor/${file}.woff2`)).arrayBuffer());
+  const source = `data:font/woff2;base64,${
+    btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))
+  }`;
+  return `@font-face { font-family: "${family}"; font-weight: 400 700; src: url(${source}) }`;
+}
+
+export async function drawingSvg() {
+  const fonts = await Promise.all(Object.entries(FONTS).map(fontFace));
+  const drawing = /** @type {Element} */ (document.querySelector(".drawing"));
+  const { width, height } = drawingBox.size.value;
+  const whole = element("svg", {
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    "font-family": "Inter, 'STIX Two Math', Arial, sans-serif",
+    style: "font-variant-numeric: tabular-nums; white-space: pre",
+  }, [
+    element("style", {}, fonts),
+    element("rect", { width, height, fill: palette.value.card }),
+    element("g", {}, edges()),
+    ...insets.value.map(picture),
+    ...Array.from(drawing.querySelectorAll(":scope > svg > *")).flatMap(contentOf),
+    ...captions(drawing),
+  ]);
+  // A column's name may hold control characters, which XML forbids.
+  const text = new XMLSerializer().serializeToString(whole).replace(/\p{Cc}/gu, " ");
+  return new Blob([text], { type: "image/svg+xml" });
+}
+
+/** @returns {Promise<Blob | null>} */
+export async function drawingPng() {
+  const { width, height } = drawingBox.size.value;
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(await drawingSvg()) });
+  await image.decode();
+  const pen = newPen(PNG_WIDTH, Math.round(PNG_WIDTH * height / width));
+  pen.drawImage(image, 0, 0, pen.canvas.width, pen.canvas.height);
+  URL.revokeObjectURL(image.src);
+  return new Promise((resolve) => pen.canvas.toBlob(resolve));
+}
