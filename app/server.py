@@ -1,34 +1,32 @@
 """Puts the web application together."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from fastapi import FastAPI, Request, Response
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from app.live.parts.notice import notice_of
+from app.gate import Gate
+from app.guard import Guard, refusal
 from app.rooms import Rooms
 from app.routes import assets, classes, files, lessons, pages, socket
 from app.settings import Settings
-from bpengine import InputError
+from bpengine import InputError, limits
 
 
 def create_app(settings: Settings) -> FastAPI:
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.rooms = rooms = Rooms()
-        yield
-        rooms.scheduler.close()
-
-    app = FastAPI(title="Backflow", lifespan=lifespan, openapi_url=None)
-    app.state.settings = settings
+    rooms = Rooms(settings)
+    app = FastAPI(title="Backflow", lifespan=lambda _: rooms.running(), openapi_url=None)
+    app.state.settings, app.state.rooms, app.state.gate = settings, rooms, Gate(rooms)
     app.add_exception_handler(InputError, _refuse)
     app.add_middleware(GZipMiddleware, compresslevel=5)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.FILE_BYTES)
+    app.add_middleware(Guard)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=settings.host_names, www_redirect=False)
     for module in (pages, assets, socket, classes, files, lessons):
         app.include_router(module.router)
     return app
 
 
-def _refuse(request: Request, error: Exception) -> Response:
+async def _refuse(request: Request, error: Exception) -> Response:
     assert isinstance(error, InputError)
-    return Response(notice_of(error).model_dump_json(), 400, media_type="application/json")
+    return refusal(error)

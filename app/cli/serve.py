@@ -1,12 +1,20 @@
 """`backflow serve`."""
 
+import gc
+import os
+import signal
 import socket
+import sys
 import webbrowser
 from typing import Annotated
 
 import typer
 
+from app import limits
 from app.cli.engine import note, prepare_engine
+
+# The event loop lets go of the interpreter at every send, and then waits this long for a busy thread.
+SWITCH_SECONDS = 0.0002
 
 
 def serve(
@@ -17,35 +25,48 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Start the server and open the page."""
+    # What is imported stays for good. Searching it for garbage slows the start, and later stalls the stream.
+    gc.disable()
     import uvicorn
 
     from app.server import create_app
     from app.settings import Settings
-    from bpengine import InputError
 
-    given = {"host": host, "port": port}
-    settings = Settings(**{key: value for key, value in given.items() if value is not None})
-    try:
-        listener = socket.create_server((settings.host, settings.port))
-    except OSError as error:
-        raise InputError(
-            "Cannot listen on {host}, port {port}: {reason}. Choose another with --port or --host.",
-            host=settings.host,
-            port=str(settings.port),
-            reason=str(error.strerror).partition(" (")[0],
-        ) from None
-    prepare_engine()
-    address = (
-        f"http://{'127.0.0.1' if settings.host == '0.0.0.0' else settings.host}:{listener.getsockname()[1]}/"
-    )
-    note(f"Running at {address} (Ctrl+C stops it)")
-    if browser:
-        webbrowser.open(address)
+    settings = Settings.read(host=host, port=port)
     config = uvicorn.Config(
         create_app(settings),
         log_level="warning",
+        server_header=False,
+        forwarded_allow_ips=[str(network) for network in settings.trusted_proxies],
         ws_per_message_deflate=False,
-        ws_max_size=2**17,
+        ws_max_size=limits.MESSAGE_BYTES,
         timeout_graceful_shutdown=1,
     )
+    listener = _listen(settings.host, settings.port)
+    prepare_engine()
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    address = f"http://{settings.url_host}:{listener.getsockname()[1]}/"
+    note(f"Running at {address} (Ctrl+C stops it)")
+    if browser:
+        webbrowser.open(address)
+    # uvicorn passes the signal on after the last save. Leave then, even if a thread waits for the database.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: os._exit(0))
     uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    from bpengine import InputError
+
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            "Cannot listen on {host}, port {port}: {reason}. Choose another with --port or --host.",
+            host=host,
+            port=str(port),
+            reason=str(getattr(error, "strerror", error)).partition(" (")[0],
+        ) from None

@@ -4,21 +4,44 @@ import asyncio
 import logging
 import math
 import time
-from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from app.live.room import Room
 
 logger = logging.getLogger(__name__)
+Answer = TypeVar("Answer")
+
+# After this many rooms have jumped the queue, its head has a turn, so that commands starve nobody.
+JUMPS = 3
 
 
 class Lane:
     """A queue of rooms, and the thread that works through it."""
 
     def __init__(self, name: str) -> None:
-        self.waiting: deque[Room] = deque()
+        self.waiting: dict[Room, None] = {}
+        self.asked: dict[Room, None] = {}
+        """Those of the waiting rooms that have a command or an errand."""
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
         self.busy = False
+        self._jumps = 0
+
+    def add(self, room: Room) -> None:
+        self.waiting[room] = None
+        if room.is_asked:
+            self.asked[room] = None
+
+    def remove(self, room: Room) -> None:
+        self.waiting.pop(room, None)
+        self.asked.pop(room, None)
+
+    def take(self) -> Room:
+        self._jumps = self._jumps + 1 if self.asked and self._jumps < JUMPS else 0
+        room = next(iter(self.asked if self._jumps else self.waiting))
+        self.remove(room)
+        return room
 
 
 class Scheduler:
@@ -26,52 +49,56 @@ class Scheduler:
 
     def __init__(self) -> None:
         self._light, self._heavy = Lane("light"), Lane("heavy")
-        self._queued: dict[Room, Lane] = {}
         self._working: set[Room] = set()
+        self._woken: set[Room] = set()
         self._alarms: dict[Room, asyncio.TimerHandle] = {}
+        self._closed = False
 
     def wake(self, room: Room) -> None:
         """Gives the room a turn. One with a command waiting goes first."""
         if alarm := self._alarms.pop(room, None):
             alarm.cancel()
         if room in self._working:
+            self._woken.add(room)
             return
-        if lane := self._queued.get(room):
-            lane.waiting.remove(room)
-        lane = self._queued[room] = self._heavy if room.is_heavy else self._light
-        if room.is_asked:
-            # Behind the others that are asked, so that a flood of commands starves nobody for long.
-            lane.waiting.insert(sum(other.is_asked for other in lane.waiting), room)
-        else:
-            lane.waiting.append(room)
+        lane, other = (self._heavy, self._light) if room.is_heavy else (self._light, self._heavy)
+        other.remove(room)
+        lane.add(room)
         self._start(lane)
 
+    async def ask(self, room: Room, question: Callable[[], Answer], *, heavy: bool = False) -> Answer:
+        """Runs a function in the room's turn."""
+        future = room.ask(question, heavy=heavy)
+        self.wake(room)
+        return await asyncio.wrap_future(future)
+
     def close(self) -> None:
-        for alarm in self._alarms.values():
-            alarm.cancel()
+        self._closed = True
         for lane in (self._light, self._heavy):
-            lane.busy = True
-            lane.waiting.clear()
             lane.thread.shutdown(wait=False)
 
     def _start(self, lane: Lane) -> None:
-        if lane.busy or not lane.waiting:
+        if lane.busy or not lane.waiting or self._closed:
             return
-        room = lane.waiting.popleft()
-        del self._queued[room]
+        room = lane.take()
         self._working.add(room)
         lane.busy = True
         turn = asyncio.get_running_loop().run_in_executor(lane.thread, room.work)
         turn.add_done_callback(lambda done: self._finish(lane, room, done))
 
     def _finish(self, lane: Lane, room: Room, turn: asyncio.Future[None]) -> None:
+        woken = room in self._woken
+        self._woken.discard(room)
         self._working.remove(room)
         lane.busy = False
-        room.nudge_viewers()
-        if error := turn.exception():
-            logger.error("A room's turn failed.", exc_info=error)
-        elif (wait := room.due - time.monotonic()) <= 0:
-            self.wake(room)
-        elif wait < math.inf:
-            self._alarms[room] = asyncio.get_running_loop().call_later(wait, self.wake, room)
+        try:
+            turn.result()
+            for viewer in room.viewers:
+                viewer.nudge() if room.welcomes(viewer) else viewer.dismiss("unwelcome")
+            if woken or (wait := room.due - time.monotonic()) <= 0:
+                self.wake(room)
+            elif wait < math.inf:
+                self._alarms[room] = asyncio.get_running_loop().call_later(wait, self.wake, room)
+        except Exception:
+            logger.exception("A room's turn failed.")
         self._start(lane)

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Literal
 
 from app.live.board import Board
 from app.live.wire import Part, encode
 
 CREDITS = 2
 # A follower's page has no charts, which spares a phone the chart library and the line these parts.
-OWNER_ONLY = frozenset({"curves", "weight_curve", "gradients", "landscape", "sweep", "classroom"})
+OWNER_ONLY = frozenset({"curves", "weight_curve", "gradients", "landscape", "sweep", "classroom", "saving"})
+
+Dismissal = Literal["unwelcome", "moved"]
 
 
 class Viewer:
@@ -18,7 +21,10 @@ class Viewer:
         """A follower's random token, by which its answers are known again after a reload."""
         self._own: dict[str, bytes] = {}
         self._sent: dict[str, bytes] = {}
+        self._board = Board()
+        self._seen: tuple[object, object] = (None, None)
         self._credits = CREDITS
+        self._dismissal: Dismissal | None = None
         self._news = asyncio.Event()
 
     def tell(self, name: str, part: Part | None) -> None:
@@ -26,25 +32,37 @@ class Viewer:
         self._own = {**self._own, name: encode(name, part)}
 
     def nudge(self) -> None:
-        if self._credits:
+        """Called after every turn for every viewer, so it wakes the stream only if there is news."""
+        if self._credits and (self._seen[0] is not self._board.parts or self._seen[1] is not self._own):
             self._news.set()
 
-    def acknowledge(self) -> None:
-        self._credits = min(CREDITS, self._credits + 1)
+    def acknowledge(self) -> bool:
+        """Says whether a frame was waiting for this."""
+        if self._credits == CREDITS:
+            return False
+        self._credits += 1
+        self.nudge()
+        return True
+
+    def dismiss(self, reason: Dismissal) -> None:
+        self._dismissal = reason
         self._news.set()
 
-    async def stream(self, board: Board, send: Callable[[bytes], Awaitable[None]]) -> None:
-        while True:
+    async def stream(self, board: Board, send: Callable[[bytes], Awaitable[None]]) -> Dismissal:
+        self._board = board
+        while self._dismissal is None:
             self._news.clear()
-            if self._credits and (fresh := self._unsent(board)):
+            if self._credits and (fresh := self._unsent()):
                 self._credits -= 1
                 self._sent |= fresh
                 await send(b"".join(fresh.values()))
             await self._news.wait()
+        return self._dismissal
 
-    def _unsent(self, board: Board) -> dict[str, bytes]:
+    def _unsent(self) -> dict[str, bytes]:
+        self._seen = shared, own = self._board.parts, self._own
         return {
             name: part
-            for name, part in {**board.parts, **self._own}.items()
+            for name, part in {**shared, **own}.items()
             if part is not self._sent.get(name) and (self.is_owner or name not in OWNER_ONLY)
         }

@@ -1,0 +1,30 @@
+"""How much the server takes on. The size of one experiment is limited in `bpengine.limits`."""
+
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    burst: int
+    per_second: float
+
+
+# Defaults of the settings with these names.
+ROOMS = 1000
+VIEWERS = 500
+MEMORY_MB = 2048
+KEEP_DAYS = 30
+IDLE_SECONDS = 120
+
+OWNER_SOCKETS = 8
+HELLO_SECONDS = 10
+MESSAGE_BYTES = 2**17
+FOLLOWER_MESSAGE_BYTES = 2**12
+OWNER_MESSAGES = Rate(burst=600, per_second=150)
+FOLLOWER_MESSAGES = Rate(burst=40, per_second=4)
+OWNER_WAITING_COMMANDS = 256
+FOLLOWER_WAITING_COMMANDS = 8
+
+# For one address, which may be a whole school's. A key that is tried again counts once.
+ADDRESS_SECONDS = 300
+WRONG_KEYS = 300
+NEW_ROOMS = 1500

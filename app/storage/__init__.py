@@ -1,0 +1,1 @@
+"""Keeps rooms in a database, so that they outlive the server."""

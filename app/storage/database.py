@@ -1,0 +1,168 @@
+"""The tables, and every statement on them. All of it blocks, so none of it runs on the event loop.
+
+A room's row names its holder: a random token, drawn anew whenever a server loads the room.
+Only the holder can save, and that is all that several servers need in order to share one database.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection as SqliteConnection
+from typing import Literal, NamedTuple
+
+import sqlalchemy as sql
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+from app.storage.form import FORMAT, PIECES
+from bpengine import InputError
+
+logger = logging.getLogger(__name__)
+
+TABLES = sql.MetaData()
+ROOMS = sql.Table(
+    "rooms",
+    TABLES,
+    sql.Column("key", sql.String, primary_key=True),
+    sql.Column("format", sql.Integer, nullable=False),
+    sql.Column("secret_hash", sql.String, nullable=False),
+    sql.Column("holder", sql.String, nullable=False),
+    sql.Column("memory", sql.BigInteger, nullable=False),
+    sql.Column("used_at", sql.Double, nullable=False),
+)
+ROOM_PIECES = sql.Table(
+    "room_pieces",
+    TABLES,
+    sql.Column("key", sql.ForeignKey(ROOMS.c.key, ondelete="CASCADE"), primary_key=True),
+    sql.Column("name", sql.String, primary_key=True),
+    sql.Column("content", sql.LargeBinary, nullable=False),
+)
+
+# Neither a database that is cut off nor a server that froze in mid-save may block the others for long.
+POSTGRES_DEFAULTS = {
+    "connect_timeout": "3",
+    "tcp_user_timeout": "15000",
+    "keepalives_idle": "10",
+    "options": "-c lock_timeout=15s -c idle_in_transaction_session_timeout=10s",
+}
+
+
+class DatabaseAwayError(Exception):
+    """The database is full, locked or out of reach."""
+
+
+class Entry(NamedTuple):
+    """A room's row, without its pieces."""
+
+    key: str
+    secret_hash: str
+    holder: str
+    memory: int
+    """The bytes that it takes once it is loaded."""
+    format: int = FORMAT
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._engine = _engine_for(url)
+        self._creating = threading.Lock()
+        self._has_tables = False
+        self._logged_at = -float("inf")
+
+    def entry(self, key: str) -> Entry | None:
+        with self._transaction() as connection:
+            row = connection.execute(ROOMS.select().where(ROOMS.c.key == key)).first()
+        return Entry(*(getattr(row, name) for name in Entry._fields)) if row else None
+
+    def take_over(self, entry: Entry) -> dict[str, bytes]:
+        """Makes this entry's holder the only one, and returns the room's pieces."""
+        its_row, piece = ROOMS.c.key == entry.key, ROOM_PIECES.c
+        with self._transaction() as connection:
+            connection.execute(ROOMS.update().where(its_row).values(holder=entry.holder, used_at=time.time()))
+            rows = connection.execute(sql.select(piece.name, piece.content).where(piece.key == entry.key))
+            return {name: content for name, content in rows}
+
+    def save(self, entry: Entry, pieces: Mapping[str, bytes]) -> Literal["saved", "taken", "missing"]:
+        """A room that is missing from the database needs all its pieces."""
+        its_row, row = ROOMS.c.key == entry.key, {**entry._asdict(), "used_at": time.time()}
+        with self._transaction() as connection:
+            if connection.execute(
+                ROOMS.update().where(its_row, ROOMS.c.holder == entry.holder), row
+            ).rowcount:
+                replaced = (ROOM_PIECES.c.key == entry.key) & ROOM_PIECES.c.name.in_(pieces)
+                connection.execute(ROOM_PIECES.delete().where(replaced))
+            elif connection.execute(ROOMS.select().where(its_row)).first():
+                return "taken"
+            elif pieces.keys() != PIECES:
+                return "missing"
+            else:
+                connection.execute(ROOMS.insert(), row)
+            new = [{"key": entry.key, "name": name, "content": content} for name, content in pieces.items()]
+            connection.execute(ROOM_PIECES.insert(), new)
+        return "saved"
+
+    def holders(self, keys: Collection[str]) -> dict[str, str]:
+        with self._transaction() as connection:
+            rows = connection.execute(sql.select(ROOMS.c.key, ROOMS.c.holder).where(ROOMS.c.key.in_(keys)))
+            return {key: holder for key, holder in rows}
+
+    def erase_unused(self, seconds: float, in_use: Collection[str]) -> None:
+        with self._transaction() as connection:
+            connection.execute(ROOMS.update().where(ROOMS.c.key.in_(in_use)).values(used_at=time.time()))
+            connection.execute(ROOMS.delete().where(ROOMS.c.used_at < time.time() - seconds))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sql.Connection]:
+        try:
+            self._create_tables()
+            with self._engine.begin() as connection:
+                yield connection
+        except (SQLAlchemyError, OSError) as error:
+            # It may come back empty.
+            self._has_tables = False
+            if time.monotonic() - self._logged_at > 60:
+                self._logged_at = time.monotonic()
+                reason = str(getattr(error, "orig", error)).partition("\n")[0]
+                logger.warning("The database failed, so rooms may not be saved: %s", reason)
+            raise DatabaseAwayError from None
+
+    def _create_tables(self) -> None:
+        with self._creating:
+            if not self._has_tables:
+                if self._engine.name == "sqlite":
+                    Path(self._engine.url.database or "").parent.mkdir(0o700, parents=True, exist_ok=True)
+                TABLES.create_all(self._engine)
+                self._has_tables = True
+
+
+def _engine_for(text: str) -> sql.Engine:
+    try:
+        url = sql.make_url(text)
+    except (ArgumentError, ValueError):
+        url = sql.URL.create("unreadable")
+    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:") and not url.host:
+        engine = sql.create_engine(url, hide_parameters=True)
+        sql.event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
+        raise InputError(
+            "BACKFLOW_DATABASE_URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME."
+        )
+    url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_DEFAULTS, **url.query})
+    try:
+        return sql.create_engine(url, hide_parameters=True, pool_pre_ping=True)
+    except ImportError:
+        raise InputError("PostgreSQL needs an extra package: pip install 'backflow[postgres]'.") from None
+
+
+def _set_up_sqlite(connection: SqliteConnection, _: object) -> None:
+    """With the write-ahead log, a save waits neither for readers nor for the disk."""
+    for pragma in (
+        "journal_mode=WAL",
+        "synchronous=NORMAL",
+        "journal_size_limit=16000000",
+        "foreign_keys=ON",
+    ):
+        connection.execute(f"PRAGMA {pragma}")
