@@ -14,7 +14,7 @@ KNOWN_PUPILS = 5000
 
 
 class Gate:
-    """One pupil's guessing does not lock out a school: owners, and pupils who were in before, still get in."""
+    """When an address has guessed too often, owners and pupils who were in before still get in."""
 
     def __init__(self, rooms: Rooms) -> None:
         self._rooms = rooms

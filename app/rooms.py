@@ -69,7 +69,7 @@ class Rooms:
         """None if the key is in use. A lesson can begin while the database is away."""
         async with self._locks.setdefault(key, asyncio.Lock()):
             with suppress(DatabaseAwayError):
-                if key in self._by_key or await self._read(lambda: self._database.entry(key)):
+                if key in self._by_key or await self._entry(key):
                     return None
             with self.reserving(memory.needed_to_open(start), rooms=1):
                 room = await asyncio.to_thread(_opened, start, owner)
@@ -131,7 +131,7 @@ class Rooms:
         async with self._locks.setdefault(key, asyncio.Lock()):
             try:
                 if key not in self._by_key:
-                    entry = await self._read(lambda: self._database.entry(key))
+                    entry = await self._entry(key)
                     if entry and wanted(entry):
                         await self._load(entry._replace(holder=secrets.token_hex(8)))
             except DatabaseAwayError:
@@ -153,6 +153,9 @@ class Rooms:
                 logger.warning("A stored room is damaged (%s).", type(error).__name__)
                 return
             self._keep(room, entry, form.Snapshot.of(room))
+
+    async def _entry(self, key: str) -> Entry | None:
+        return await self._read(lambda: self._database.entry(key))
 
     async def _read(self, query: Callable[[], Answer], seconds: float = LOOK_UP_SECONDS) -> Answer:
         try:

@@ -1,6 +1,6 @@
 """Settings, from BACKFLOW_* environment variables."""
 
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
@@ -11,6 +11,7 @@ from app import limits
 from bpengine import InputError
 
 LOCAL_NAMES = ["localhost", "127.0.0.1", "[::1]"]
+LOOPBACK = [ip_network("127.0.0.1"), ip_network("::1")]
 
 HostName = Annotated[str, Field(pattern=r"^(\*|(\*\.)?[\w.-]+|\[[0-9a-fA-F:]+\])$")]
 Commas = BeforeValidator(lambda text: text.replace(",", " ").split() if isinstance(text, str) else text)
@@ -22,7 +23,7 @@ class Settings(BaseSettings):
     host: str = Field(default="127.0.0.1", min_length=1)
     port: int = Field(default=8000, ge=0, le=65535)
     allowed_hosts: Annotated[list[HostName], NoDecode, Commas] = []
-    trusted_proxies: Annotated[list[IPvAnyNetwork], NoDecode, Commas] = Field(default=["127.0.0.1", "::1"])
+    trusted_proxies: Annotated[list[IPvAnyNetwork], NoDecode, Commas] = LOOPBACK
     database_url: str = f"sqlite:///{user_data_path('backflow', appauthor=False) / 'rooms.db'}"
     keep_days: float = Field(default=limits.KEEP_DAYS, gt=0, le=36_500)
     idle_seconds: float = Field(default=limits.IDLE_SECONDS, ge=1)

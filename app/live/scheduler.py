@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from app.live import slices
 from app.live.room import Room
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ class Lane:
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
         self.busy = False
         self._jumps = 0
+        self._slice, self._began = slices.LONGEST, 0.0
 
     def add(self, room: Room) -> None:
         self.waiting[room] = None
@@ -41,7 +43,16 @@ class Lane:
         self._jumps = self._jumps + 1 if self.asked and self._jumps < JUMPS else 0
         room = next(iter(self.asked if self._jumps else self.waiting))
         self.remove(room)
+        self.busy, self._began = True, time.monotonic()
         return room
+
+    def work(self, room: Room) -> None:
+        slices.slice_seconds.set(self._slice)
+        room.work()
+
+    def finish(self) -> None:
+        self.busy = False
+        self._slice = slices.next_slice(self._slice, len(self.waiting) + 1, time.monotonic() - self._began)
 
 
 class Scheduler:
@@ -82,15 +93,14 @@ class Scheduler:
             return
         room = lane.take()
         self._working.add(room)
-        lane.busy = True
-        turn = asyncio.get_running_loop().run_in_executor(lane.thread, room.work)
+        turn = asyncio.get_running_loop().run_in_executor(lane.thread, lane.work, room)
         turn.add_done_callback(lambda done: self._finish(lane, room, done))
 
     def _finish(self, lane: Lane, room: Room, turn: asyncio.Future[None]) -> None:
         woken = room in self._woken
         self._woken.discard(room)
         self._working.remove(room)
-        lane.busy = False
+        lane.finish()
         try:
             turn.result()
             for viewer in room.viewers:

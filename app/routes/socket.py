@@ -41,7 +41,8 @@ class Closed(IntEnum):
 async def room_socket(socket: WebSocket, key: RoomKey) -> None:
     origin = socket.headers.get("origin")
     if origin is not None and origin.partition("://")[2] != socket.headers.get("host"):
-        return await socket.close(Closed.FOREIGN_PAGE)
+        await socket.close(Closed.FOREIGN_PAGE)
+        return
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:

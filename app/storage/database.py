@@ -82,7 +82,7 @@ class Database:
         with self._transaction() as connection:
             connection.execute(ROOMS.update().where(its_row).values(holder=entry.holder, used_at=time.time()))
             rows = connection.execute(sql.select(piece.name, piece.content).where(piece.key == entry.key))
-            return {name: content for name, content in rows}
+            return {row.name: row.content for row in rows}
 
     def save(self, entry: Entry, pieces: Mapping[str, bytes]) -> Literal["saved", "taken", "missing"]:
         """A room that is missing from the database needs all its pieces."""
@@ -106,7 +106,7 @@ class Database:
     def holders(self, keys: Collection[str]) -> dict[str, str]:
         with self._transaction() as connection:
             rows = connection.execute(sql.select(ROOMS.c.key, ROOMS.c.holder).where(ROOMS.c.key.in_(keys)))
-            return {key: holder for key, holder in rows}
+            return {row.key: row.holder for row in rows}
 
     def erase_unused(self, seconds: float, in_use: Collection[str]) -> None:
         with self._transaction() as connection:

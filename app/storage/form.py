@@ -67,7 +67,7 @@ def unpack(pieces: Mapping[str, bytes]) -> Room:
 
 
 def _run_lines(timeline: Timeline) -> Iterator[bytes]:
-    # Saving the real data would read all of it. Only the edits belong to the run, and a stand-in carries them.
+    # Saving the real data would read all of it. A stand-in carries the edits, which belong to the run.
     run = timeline.fork()
     run.experiment = run.experiment.model_copy(update={"data": NamedData(name="xor")})
     yield to_json(run.saved(), exclude={"data": set(NamedData.model_fields) - {"edits"}})

@@ -1,0 +1,140 @@
+"""A server to measure, and pages that speak to it as cheaply as possible, since they share its machine."""
+
+import asyncio
+import json
+import os
+import secrets
+import socket
+import struct
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import httpx2
+import psutil
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
+
+
+@dataclass
+class Server:
+    address: str
+    process: psutil.Process
+    folder: Path
+
+    def cpu_seconds(self) -> float:
+        return float(sum(self.process.cpu_times()[:2]))
+
+    def megabytes(self) -> float:
+        return self.process.memory_info().rss / 2**20
+
+    def stored_megabytes(self) -> float:
+        return sum(file.stat().st_size for file in self.folder.iterdir()) / 2**20
+
+
+@contextmanager
+def serving(folder: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-c", "from app.cli import main; main()", "serve", "--no-browser"]
+    settings = {"HOST": "127.0.0.1", "PORT": str(port), "DATABASE_URL": f"sqlite:///{folder}/rooms.db"}
+    environment = os.environ | {f"BACKFLOW_{name}": value for name, value in settings.items()}
+    with subprocess.Popen(command, env=environment) as process:
+        try:
+            for _ in range(1200):
+                with suppress(httpx2.ConnectError):
+                    httpx2.get(f"http://127.0.0.1:{port}/healthz", trust_env=False, timeout=120)
+                    break
+                time.sleep(0.1)
+            yield Server(f"127.0.0.1:{port}", psutil.Process(process.pid), Path(folder))
+        finally:
+            process.terminate()
+
+
+class Page:
+    def __init__(self, server: Server, key: str, socket: ClientConnection, acknowledges: bool) -> None:
+        self.server, self.key, self.socket, self.secret = server, key, socket, secrets.token_hex(16)
+        self.frames = self.steps_shown = 0
+        self.longest_gap = 0.0
+        self._parts: dict[bytes, bytes] = {}
+        self._arrived = asyncio.Event()
+        self._reading = asyncio.create_task(self._read(acknowledges))
+
+    @classmethod
+    async def owner(cls, server: Server, example: str) -> "Page":
+        page = await cls._connect(
+            server, "".join(secrets.choice("ABCDEFGHJKLMNPQRSTUVWXYZ") for _ in range(6))
+        )
+        await page.send("own", secret=page.secret, start={"type": "open", "example": example})
+        await page.until(b"setup", lambda _: True)
+        return page
+
+    @classmethod
+    async def pupil(cls, server: Server, key: str, acknowledges: bool = True) -> "Page":
+        page = await cls._connect(server, key, acknowledges)
+        await page.send("follow", pupil=page.secret)
+        await page.until(b"setup", lambda _: True)
+        return page
+
+    async def send(self, kind: str, **fields: object) -> None:
+        await self.socket.send(json.dumps({"type": kind, **fields}))
+
+    async def post(self, path: str, content: bytes) -> None:
+        url, headers = (
+            f"http://{self.server.address}/rooms/{self.key}/{path}",
+            {"Backflow-Secret": self.secret},
+        )
+        options: dict[str, Any] = {"content": content, "headers": headers, "trust_env": False, "timeout": 120}
+        (await asyncio.to_thread(lambda: httpx2.post(url, **options))).raise_for_status()
+
+    async def until(self, name: bytes, condition: Callable[[Any], bool]) -> None:
+        while name not in self._parts or not condition(json.loads(self._parts[name])[1]):
+            self._arrived.clear()
+            await asyncio.wait_for(self._arrived.wait(), 60)
+
+    async def train(self) -> None:
+        await self.send("configure", changes={"epochs": None, "target_cost": None})
+        await self.send("pace", pace="max")
+        await self.set_playing(True)
+
+    async def set_playing(self, playing: bool) -> None:
+        await self.send("play", playing=playing)
+        await self.until(b"status", lambda status: status["playing"] == playing)
+
+    async def start_class(self) -> None:
+        await self.send("start_class")
+        await self.until(b"classroom", bool)
+
+    @classmethod
+    async def _connect(cls, server: Server, key: str, acknowledges: bool = True) -> "Page":
+        address = f"ws://{server.address}/rooms/{key}/socket"
+        return cls(server, key, await connect(address, max_size=None, proxy=None), acknowledges)
+
+    async def _read(self, acknowledges: bool) -> None:
+        last_step = time.monotonic()
+        with suppress(ConnectionClosed):
+            while frame := await self.socket.recv(decode=False):
+                if acknowledges:
+                    await self.socket.send("ack")
+                self.frames += 1
+                self._parts |= (parts := dict(_texts(frame)))
+                if b"step" in parts:
+                    now = time.monotonic()
+                    self.longest_gap, last_step = max(self.longest_gap, now - last_step), now
+                    self.steps_shown += 1
+                self._arrived.set()
+
+
+def _texts(frame: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The name and the JSON of each part."""
+    start = 0
+    while start < len(frame):
+        length, arrays = struct.unpack_from("<II", frame, start)
+        text = frame[start + 8 : start + 8 + length]
+        yield text[2 : text.index(b'"', 2)], text
+        start += 8 + length + arrays
