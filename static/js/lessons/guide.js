@@ -1,0 +1,189 @@
+// A guided lesson: where this tab is in it, the bar that tells it, and the keys that move through it.
+
+import { computed, effect } from "@preact/signals-core";
+import { html } from "lit-html";
+import { clamp } from "../base/arrays.js";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { remembered } from "../base/reactive.js";
+import { send } from "../room/connection.js";
+import { ownRoom } from "../room/own.js";
+import { askRoom } from "../room/requests.js";
+import { notation, part, say } from "../room/state.js";
+import { shortcuts } from "../views/keys.js";
+import { iconButton } from "../views/widgets.js";
+
+/**
+ * @import { ValueOutput as Value } from "../protocol.d.ts"
+ *
+ * These follow app/classroom/lessons/model.py.
+ * @typedef {{ en: string, de: string | null, cs: string | null }} Text
+ * @typedef {{ text: Text, answer: Text, ask: Value | null }} Question
+ * @typedef {{ slide: number, answered: boolean, first: number, end: number }} Screen
+ * @typedef {{ slides: { text: Text, question: Question | null }[], commands: object[], screens: Screen[] }} Course
+ * @typedef {{ name: string, room: string, title: Text, courses: Record<"layers" | "neurons", Course> }} Lesson
+ */
+
+/** The name, in the address, of a lesson from a teacher's own file. */
+const OWN = "own";
+
+export const lesson = remembered(sessionStorage, "lesson", /** @type {Lesson | null} */ (null));
+const place = remembered(sessionStorage, "lessonPlace", 0);
+// The address says whether a lesson is on, so one that was left behind in this tab is dropped.
+if (lesson.value?.name !== new URLSearchParams(location.search).get("lesson")) lesson.value = null;
+
+const now = computed(() => {
+  const course = lesson.value?.courses[notation.value];
+  if (!course) return null;
+  const index = Math.min(place.value, course.screens.length - 1);
+  const screen = course.screens[index];
+  return { course, index, screen, ...course.slides[screen.slide] };
+});
+
+/** @param {Text} text */
+export const words = (text) => text[facts.language] ?? text.en;
+
+/** @param {Text} text */
+const inItsLanguage = (text) =>
+  html`<span lang=${text[facts.language] ? facts.language : "en"}>${words(text)}</span>`;
+
+/**
+ * @param {Blob} file
+ * @returns {Promise<boolean>} Whether the file was accepted.
+ */
+export async function begin(file, name = OWN) {
+  const response = await askRoom("lesson", { body: file });
+  if (!response) return false;
+  const opened = await response.json();
+  place.value = 0;
+  lesson.value = { ...opened, name, room: ownRoom.value.key };
+  setUp();
+  return true;
+}
+
+/** @param {string} name */
+export async function beginShipped(name) {
+  const file = await fetch(`lessons/${encodeURIComponent(name)}.toml`).catch(() => null);
+  if (file?.ok) return begin(await file.blob(), name);
+  if (file) say(t("There is no lesson called “{name}”.", { name }));
+  else say(t("There is no connection to the server just now, so that was not done."));
+  return false;
+}
+
+/**
+ * After a reload the room is as the teacher left it, so it is not set up again.
+ * @param {string} name
+ */
+export function resume(name) {
+  if (lesson.value) return;
+  if (name !== OWN) return void beginShipped(name);
+  say(t("This lesson came from a file. Open that file again under Lessons."));
+}
+
+let settingUp = Promise.resolve();
+
+/** One request at a time, so that quick presses end on the last slide's screen. */
+function setUp() {
+  const wanted = now.peek();
+  settingUp = settingUp.then(async () => {
+    if (!wanted || wanted.screen !== now.peek()?.screen) return;
+    const commands = wanted.course.commands.slice(wanted.screen.first, wanted.screen.end);
+    await askRoom("slide", { body: JSON.stringify({ commands }) });
+  });
+}
+
+const poll = part("question");
+const classroom = part("classroom");
+const hasClass = computed(() => Boolean(classroom.value?.on));
+
+/** Whether the class has this slide's own question before it. */
+const isPut = computed(() => {
+  const ask = now.value?.screen.answered ? null : now.value?.question?.ask;
+  return Boolean(ask) && JSON.stringify(ask) === JSON.stringify(poll.value?.value);
+});
+
+/** @param {number} by */
+function turn(by) {
+  if (!now.value) return;
+  const { course, index } = now.value;
+  const isOpen = poll.value && poll.value.stage !== "revealed";
+  if (by > 0 && (isOpen || isPut.value)) {
+    // The room shows the answer itself. Setting it up anew would wipe the class's totals.
+    if (isOpen) send({ type: "reveal" });
+    if (isPut.value) place.value = index + 1;
+    return;
+  }
+  const next = clamp(index + by, 0, course.screens.length - 1);
+  if (next === index) return;
+  place.value = next;
+  setUp();
+}
+
+function askButton() {
+  const value = now.value?.question?.ask;
+  if (!value || !hasClass.value || now.value.screen.answered || poll.value) return "";
+  return html`<button @click=${() => send({ type: "ask", value })}>${t("Ask the class")}</button>`;
+}
+
+const leave = () => lesson.value = null;
+
+export function bar() {
+  if (!now.value || !lesson.value) return "";
+  const { course, index, screen, text, question } = now.value;
+  const isLast = index === course.screens.length - 1;
+  // Both texts take their room at all times, so that the drawing stands still when the answer comes.
+  return html`
+    <section class="lesson" aria-label=${words(lesson.value.title)}>
+      <div class="words" aria-live="polite" aria-atomic="true">
+          <p class=${screen.answered ? "away" : ""}>${inItsLanguage(text)}
+            ${question ? html`<b>${inItsLanguage(question.text)}</b>` : ""}</p>
+          ${question
+            ? html`<p class=${screen.answered ? "answer" : "away"}>${inItsLanguage(question.answer)}</p>`
+            : ""}
+        </div>
+      <div class="turning">${askButton()}
+          ${iconButton("back", t("Previous slide"), () => turn(-1))}
+          <span title=${words(lesson.value.title)}>${screen.slide + 1}/${course.slides.length}</span>
+          ${isLast ? html`<button @click=${leave}>${t("Finish")}</button>` : [
+            iconButton(
+              "next",
+              question && !screen.answered ? t("Show the answer") : t("Next slide"),
+              () => turn(1),
+            ),
+            iconButton("close", t("Leave the lesson"), leave),
+          ]}
+        </div>
+    </section>
+  `;
+}
+
+const isOn = computed(() => Boolean(lesson.value));
+
+// The remote's keys turn the slides, and two letters take over the phases.
+effect(() => {
+  if (!isOn.value) return;
+  const [next, previous] = shortcuts.splice(0, 2);
+  const keys = [
+    { ...next, does: t("Next slide"), act: () => turn(1) },
+    { ...previous, does: t("Previous slide"), act: () => turn(-1) },
+    { ...next, keys: ["n"], shown: "N" },
+    { ...previous, keys: ["p"], shown: "P" },
+  ];
+  shortcuts.unshift(...keys);
+  return () => void shortcuts.splice(0, keys.length, next, previous);
+});
+
+effect(() => {
+  const address = new URL(location.href);
+  if (lesson.value) address.searchParams.set("lesson", lesson.value.name);
+  else address.searchParams.delete("lesson");
+  history.replaceState(null, "", address);
+});
+
+// A new room, as after the server lost the old one, is brought to the present slide.
+effect(() => {
+  const { key, made } = ownRoom.value;
+  if (!made || !lesson.value || lesson.value.room === key) return;
+  lesson.value = { ...lesson.value, room: key };
+  setUp();
+});

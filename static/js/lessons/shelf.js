@@ -1,0 +1,47 @@
+// The lessons to choose from, their files, and a teacher's own.
+
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { say } from "../room/state.js";
+import { closeDialog, showDialog } from "../views/dialog.js";
+import { begin, beginShipped, words } from "./guide.js";
+
+/** @import { Text } from "./guide.js" */
+
+/** @param {Event & { target: HTMLInputElement }} event */
+async function openFile({ target }) {
+  const file = target.files?.[0];
+  if (file && await begin(file)) closeDialog();
+  // The same file can then be chosen again, once it is put right.
+  target.value = "";
+}
+
+/** @param {[string, Text]} lesson */
+const row = ([name, title]) =>
+  html`
+    <li>
+      <button @click=${async () => await beginShipped(name) && closeDialog()}>${words(title)}</button>
+      <a href="lessons/${name}.toml" download aria-label="${t("Download")}: ${words(title)}">${t(
+        "Download",
+      )}</a>
+    </li>
+  `;
+
+export async function showLessons() {
+  /** @type {Record<string, Text> | null} */
+  const titles = await fetch("lessons").then((response) => response.json()).catch(() => null);
+  if (!titles) return say(t("There is no connection to the server just now, so that was not done."));
+  const choose = () => document.getElementById("lesson-file")?.click();
+  showDialog(() => ({
+    title: t("Lessons"),
+    body: html`
+      <p>${t(
+        "Each slide sets up the screen, in place of your present run. → and ← turn the slides, and so does a presenter remote.",
+      )}</p>
+      <ol class="shelf">${Object.entries(titles).map(row)}</ol>
+      <p class="muted">${t("To make your own, download a lesson and change it in a text editor.")}</p>
+      <div class="actions"><button @click=${choose}>${t("Open a lesson file…")}</button></div>
+      <input id="lesson-file" type="file" accept=".toml,.txt" hidden @change=${openFile}>
+    `,
+  }));
+}

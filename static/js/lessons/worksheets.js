@@ -1,0 +1,89 @@
+// Orders printable worksheets for the step on show.
+
+import { signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { range } from "../base/arrays.js";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { askRoom } from "../room/requests.js";
+import { message, notation } from "../room/state.js";
+import { showDialog } from "../views/dialog.js";
+import { choiceField } from "../views/widgets.js";
+
+const VARIANTS = 40;
+const address = new URL(".", document.baseURI);
+const isLocal = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(address.hostname);
+
+export function showWorksheets() {
+  const order = signal({ variants: 1, language: facts.language, notation: notation.value });
+  /** The order that was last sent, and its sheets once they are there. */
+  const made = signal(/** @type {{ order: unknown, url?: string } | null} */ (null));
+  const change = (/** @type {Partial<typeof order.value>} */ changes) =>
+    order.value = { ...order.value, ...changes };
+
+  async function make() {
+    if (made.value?.order === order.value) return;
+    const sent = made.value = { order: order.value };
+    message.value = null;
+    const response = await askRoom("worksheet", { body: JSON.stringify({ ...order.value, address }) });
+    const sheets = await response?.blob();
+    if (made.value === sent) made.value = sheets ? { ...sent, url: URL.createObjectURL(sheets) } : null;
+  }
+
+  // Links, since a browser blocks a window that opens some seconds after the click.
+  function result() {
+    if (made.value?.order !== order.value) return "";
+    const { url } = made.value;
+    return url
+      ? html`
+        <a href=${url} target="_blank">${t("Open to print")}</a>
+        <a href=${url} download="worksheets.html">${t("Download")}</a>
+      `
+      : t("Making the sheets…");
+  }
+
+  showDialog(() => ({
+    title: t("Worksheets"),
+    body: html`
+      <p>${t(
+        "One A4 page for each variant, and then the keys. The first is the step on show; the others have friendly numbers of their own.",
+      )}</p>
+      ${choiceField(
+        t("Variants"),
+        range(VARIANTS).map((index) => [index + 1, String(index + 1)]),
+        order.value.variants,
+        (variants) => change({ variants }),
+      )}
+      ${choiceField(
+        t("Language"),
+        /** @type {[typeof facts.language, string][]} */ ([["en", "English"], ["de", "Deutsch"], [
+          "cs",
+          "Čeština",
+        ]]),
+        order.value.language,
+        (language) => change({ language }),
+      )}
+      ${choiceField(
+        t("Notation"),
+        /** @type {["layers" | "neurons", string][]} */ ([["layers", t("Layer vectors (δ)")], [
+          "neurons",
+          t("Neuron by neuron (e)"),
+        ]]),
+        order.value.notation,
+        (notation) => change({ notation }),
+      )}
+      <p class="muted">${t("Each sheet’s link and QR code open its exercise at {address}", {
+        address: address.href,
+      })}</p>
+      ${isLocal
+        ? html`<p>${
+          t("That address works on this computer only. For phones, open this page at the address that they use, and make the sheets there.")
+        }</p>`
+        : ""}
+      <div class="actions sheets">
+        <button class="primary" @click=${make}>${t("Make the sheets")}</button>
+        <span class="actions" role="status">${result()}</span>
+      </div>
+    `,
+  }));
+}
