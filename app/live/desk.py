@@ -8,7 +8,7 @@ from app.live.commands import Command, Pace, View
 from app.live.player import Player
 from app.live.studies import Studies
 from bpengine import Experiment, InputError, Timeline, files
-from bpengine.data import SampleEdit
+from bpengine.data import Dataset, SampleEdit
 from bpengine.schema import Count, Model
 
 
@@ -80,9 +80,11 @@ class Desk:
         self.player.adopt(timeline, example)
         self._fit_to_network()
 
-    def open(self, experiment: Experiment, example: str | None = None) -> None:
+    def open(
+        self, experiment: Experiment, example: str | None = None, dataset: Dataset | None = None
+    ) -> None:
         """Another experiment, paused, on a cleared desk."""
-        self.begin(Timeline(experiment), example)
+        self.begin(Timeline(experiment, dataset), example)
         self.player.pause()
         self.view, self.studies = View(notation=self.view.notation, digits=self.view.digits), Studies()
 

@@ -162,6 +162,8 @@ class Player:
         self._slice_steps = max(1, int(min(fitting, 4 * self._slice_steps)))
 
     def _next_phase(self) -> None:
+        if self.stopped != "diverged":
+            self.stopped = None
         if self.phase < self.last_phase:
             self.phase += 1
         elif self.trial and self.playing:

@@ -103,5 +103,7 @@ def _facts(language: Language) -> dict[str, object]:
             "hiddenLayers": limits.HIDDEN_LAYERS,
             "hiddenNeurons": limits.HIDDEN_NEURONS,
             "pictureSide": PICTURE_SIDE,
+            "tableBytes": limits.TABLE_BYTES,
+            "fileBytes": limits.FILE_BYTES,
         },
     }

@@ -1,6 +1,7 @@
 """The trace of the step on show. Arrays are flat, row by row.
 
-NaN means one thing on the wire: a value that is being held back. An overflow travels as infinity.
+NaN means one thing on the wire: a value that is being held back. An overflow travels as infinity,
+or in JSON as the largest float, which the page rounds up to it.
 """
 
 from typing import Literal
@@ -81,7 +82,7 @@ def describe_step(player: Player, sample: int) -> Step:
             targets=trace.targets[rows],
             sample_costs=trace.sample_costs[rows],
             cost=trace.cost,
-            cost_after=cost_after,
+            cost_after=float(np.nan_to_num(cost_after, nan=np.finfo(float).max)),
             input_error=trace.input_error[row] if timeline.dataset.image_side else None,
             layers=[_describe_layer(layer, rows, trace.training) for layer in trace.layers],
         )

@@ -13,7 +13,7 @@
  * @property {[string, Example][]} examples
  * @property {[NamedDataOutput["name"], DataSettings][]} dataSets
  * @property {[NamedDataOutput["features"][number], string][]} features
- * @property {{ hiddenLayers: number, hiddenNeurons: number, pictureSide: number }} limits
+ * @property {Record<"hiddenLayers" | "hiddenNeurons" | "pictureSide" | "tableBytes" | "fileBytes", number>} limits
  * @property {string | null} code The class code, on a pupil's page.
  */
 

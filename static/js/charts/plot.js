@@ -35,12 +35,14 @@ function load() {
 export const plotted = (figure) => (/** @type {HTMLElement} */ element) => {
   loading ??= setTimeout(load, LOAD_AFTER_MS);
   const config = /** @type {object} */ ({ staticPlot: true, showSendToCloud: false });
+  /** @type {Promise<unknown> | undefined} */
+  let drawn;
   const stop = effect(() => {
     const shown = plotly.value && figure();
     element.style.visibility = shown ? "" : "hidden";
-    if (shown) plotly.value?.react(element, shown.data, shown.layout, config);
+    if (shown) drawn = plotly.value?.react(element, shown.data, shown.layout, config);
   });
-  return () => (stop(), plotly.peek()?.purge(element));
+  return () => (stop(), drawn?.then(() => plotly.peek()?.purge(element)));
 };
 
 /**
@@ -121,7 +123,7 @@ export function lineChart(size, lines, { log, now, unit }) {
   const [top, bottom] = [10, 26];
   const rise = size.height - top - bottom;
   const yaxis = verticalAxis(lines, log, Math.floor(rise / 30));
-  const named = size.width > 420
+  const named = size.width > 380
     ? lines.filter(({ name }) => name).slice(0, Math.floor(rise / LINE_HEIGHT) + 1)
     : [];
   const left = 10 + Math.max(30, ...yaxis.ticktext.map((text) => textWidth(text, 16)));
@@ -157,6 +159,7 @@ export function lineChart(size, lines, { log, now, unit }) {
   /** @type {Figure} */
   const figure = {
     data: lines.map(({ x, y, colour, style }) => ({
+      cliponaxis: style === "dots",
       x: Array.from(x),
       y: Array.from(y),
       mode: style === "dots" || x.length === 1 ? "markers" : "lines",

@@ -48,9 +48,10 @@ function explainDelta(reading, place, most) {
     const edge = { layer: place.layer + 1, neuron, source: place.neuron };
     return product(factor.value(edge), factor.delta(edge));
   };
+  const paths = reading.sizes[place.layer + 1];
   const arriving = isOutput
     ? captioned(scaled(reading, miss), t("the miss"))
-    : captioned(group(folded(reading.sizes[place.layer + 1], most, handedBack)), t("arriving error"));
+    : captioned(paths > 1 ? group(folded(paths, most, handedBack)) : handedBack(0), t("arriving error"));
   const working = [
     product(arriving, factor.slope(place)),
     product(number(reading.arriving(place)), number(reading.slope(place))),

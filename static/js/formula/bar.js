@@ -49,7 +49,7 @@ function content() {
   const shown = { formula, matrices, batch, check }[detail]();
   return shown && html`
     <div class="head"><p class="sentence">${shown.sentence}</p>${island(tools)}</div>
-    <div class="body ${detail}" @pointerover=${pointAt} @pointerleave=${pointAway}
+    <div class="body of-${detail}" @pointerover=${pointAt} @pointerleave=${pointAway}
       @click=${chooseAt}>${shown.body}</div>
   `;
 }

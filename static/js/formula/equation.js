@@ -3,7 +3,7 @@
 import { html } from "lit-html";
 import { range, strongest } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
-import { captioned, number, sum } from "./expression.js";
+import { captioned, number, remainder, sum } from "./expression.js";
 import { latexOf, symbol, symbolLatex, symbolWidth } from "./symbols.js";
 
 /**
@@ -80,6 +80,6 @@ export function folded(count, most, termAt) {
   const rest = values.reduce((total, value, index) => shown.includes(index) ? total : total + value, 0);
   return sum(
     ...shown.map(termAt),
-    captioned(number(rest), t("{count} more", { count: count - shown.length })),
+    remainder(rest, t("{count} more", { count: count - shown.length })),
   );
 }

@@ -36,10 +36,15 @@ export function explanation(width) {
   const { thing, topic } = subject.value;
   for (let most = 4;; most--) {
     const { sentence, equations } = EXPLAINERS[topic](explained.value, thing, most);
-    const lines = equations.map((equation) => typeset(equation, view.value.digits));
-    const font = width / lines.reduce((ems, line) => ems + line.width, 0);
-    if (font >= READABLE_FONT || most === 1) {
-      return { sentence, lines, font: clamp(font, SMALLEST_FONT, LARGEST_FONT) };
+    // A second line of working gives way before a term does.
+    for (const kept of [2, 1]) {
+      const lines = equations.map((each) =>
+        typeset({ ...each, working: each.working.slice(0, kept) }, view.value.digits)
+      );
+      const font = width / lines.reduce((ems, line) => ems + line.width, 0);
+      if (font >= READABLE_FONT || (most === 1 && kept === 1)) {
+        return { sentence, lines, font: clamp(font, SMALLEST_FONT, LARGEST_FONT) };
+      }
     }
   }
 }

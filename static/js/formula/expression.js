@@ -19,7 +19,10 @@ import { latexOf, symbol, symbolLatex, symbolWidth } from "./symbols.js";
  */
 
 /** @param {string} sign */
-const operator = (sign) => mathml`<mo stretchy="false">${sign}</mo>`;
+function operator(sign) {
+  const space = "()".includes(sign) ? "0" : sign === "·" ? "0.22em" : "0.3em";
+  return mathml`<mo stretchy="false" lspace=${space} rspace=${space}>${sign}</mo>`;
+}
 
 /**
  * @param {Printed} inner
@@ -49,7 +52,7 @@ export const number = (value, name, thing) => (digits, leading = true) => {
     symbols: latex,
     value: rounded,
     exact,
-    width: 0.5 * text.length,
+    width: 0.5 * text.length - (/[.,]/.test(text) ? 0.25 : 0),
   };
   const printed = value < 0 && !leading ? bracketed(bare) : bare;
   if (!name) return printed;
@@ -61,7 +64,7 @@ export const number = (value, name, thing) => (digits, leading = true) => {
     }>
       <mpadded height="0.8em">${printed.math}</mpadded><mrow class="name">${symbol(name)}</mrow></mover>`,
     symbols: symbolLatex(name),
-    width: Math.max(printed.width, 0.7 * symbolWidth(name)) + 0.1,
+    width: Math.max(printed.width, 0.66 * symbolWidth(name)),
   };
 };
 
@@ -80,7 +83,7 @@ const joined = (sign, combine) => (...parts) => (digits, leading = true) => {
     exact: printed.every(({ exact }) => exact),
     width: printed.reduce(
       (width, part) => width + part.width,
-      (sign === "·" ? 0.72 : 1.16) * (parts.length - 1),
+      (sign === "·" ? 0.72 : 1.3) * (parts.length - 1),
     ),
   };
 };
@@ -161,6 +164,22 @@ export const quotient = (above, below) => (digits) => {
     value: top.value / bottom.value,
     exact: top.exact && bottom.exact,
     width: Math.max(top.width, bottom.width) + 0.3,
+  };
+};
+
+/**
+ * The terms of a sum that have no room, as one.
+ * @param {number} value
+ * @param {string} words
+ * @returns {Expression}
+ */
+export const remainder = (value, words) => (digits, leading) => {
+  const printed = number(value)(digits, leading);
+  return {
+    ...printed,
+    math: mathml`<mover><mpadded height="0.8em">${printed.math}</mpadded><mtext>${words}</mtext></mover>`,
+    symbols: "\\cdots",
+    width: Math.max(printed.width, 0.33 * words.length),
   };
 };
 

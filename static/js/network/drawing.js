@@ -32,9 +32,9 @@ export const drawing = () =>
 const layers = html`
   <canvas ${mounted(paintEdges)}></canvas>
   <canvas ${mounted(paintInsets)}></canvas>
-  ${island(marks)}
   <canvas class="pulses" ${mounted(paintPulses)}></canvas>
-  <canvas ${mounted(paintEnlarged)}></canvas>
+  ${island(marks)}
+  <canvas class="enlarged" ${mounted(paintEnlarged)}></canvas>
   ${island(titles)} ${island(footer)} ${island(editor)}
 `;
 

@@ -9,9 +9,9 @@ import { errorOf, letters } from "../step/notation.js";
 import { errorPhase } from "../step/phases.js";
 import { keyOf, subject } from "../step/subject.js";
 import { pointOn } from "./edges.js";
-import { centreOf, SMALL, tagOf } from "./layout.js";
+import { centreOf, SMALL, tagOf, tagText, TITLES } from "./layout.js";
 import { messageOn } from "./pulses.js";
-import { activeLayer, digits, edges, isDiscussed, layout } from "./scene.js";
+import { activeLayer, digits, edges, hasFewEdges, isDiscussed, layout } from "./scene.js";
 import { textWidth } from "./text.js";
 
 /**
@@ -29,12 +29,17 @@ import { textWidth } from "./text.js";
  * @typedef {Words & Box} Label
  */
 
-// Between two layers with more edges than this, only the discussed neuron's edges are labelled.
-const MOST_LABELLED = 9;
+const MOST_OF_A_NEURON = 4;
 const SHARES = range(33).map((step) => 0.1 + step * 0.025);
 
 /** @param {number} value */
 const number = (value) => format(value, digits.value);
+
+/** @param {Place} place */
+function changeText(place) {
+  const change = reading.value.change(place);
+  return `Δ ${change > 0 ? "+" : ""}${number(change)}`;
+}
 
 /**
  * @param {Words} words
@@ -63,7 +68,7 @@ function errorWords(place, font) {
   return {
     kind: "error",
     thing: place,
-    lines: [`${name} ${stepping.value ? "= " : ""}${number(value)}`],
+    lines: [tagText(name, number(value), stepping.value ? layout.value.width : 0)],
     font,
     value,
   };
@@ -78,8 +83,12 @@ function errorWords(place, font) {
 function biasWords(place, font, room) {
   const now = reading.value;
   const changes = now.updating && now.training.train_biases;
-  const text = `${letters.value.bias} = ${number(changes ? now.updated(place) : now.value(place))}`;
-  const longer = `${text}  (Δ ${number(now.change(place))})`;
+  const text = tagText(
+    letters.value.bias,
+    number(changes ? now.updated(place) : now.value(place)),
+    layout.value.width,
+  );
+  const longer = `${text}  (${changeText(place)})`;
   const line = changes && textWidth(longer, font) < room ? longer : text;
   return { kind: "bias", thing: { ...place, bias: true }, lines: [line], font, value: now.value(place) };
 }
@@ -92,7 +101,7 @@ export function weightWords(edge) {
   const now = reading.value;
   const strong = isDiscussed(edge);
   const value = now.updating ? now.updated(edge) : now.value(edge);
-  const lines = now.updating ? [number(value), `Δ ${number(now.change(edge))}`] : [number(value)];
+  const lines = now.updating ? [number(value), changeText(edge)] : [number(value)];
   return {
     kind: "weight",
     thing: edge,
@@ -170,7 +179,7 @@ function neuronBoxes() {
 }
 
 /**
- * Puts a label on its edge, near the liked place, where the fewest other edges run behind it.
+ * Puts a label on its edge, near the liked place, and away from the other edges.
  * @param {Words} words
  * @param {Edge} edge
  * @param {number} liked
@@ -182,13 +191,41 @@ function onEdge(words, edge, liked, taken) {
   const others = edges.value.filter((other) => other.layer === edge.layer && other !== edge).slice(0, 40);
   const choices = SHARES.map((share) => {
     const box = { ...label, ...pointOn(edge, share) };
-    const crossed = others.filter((other) =>
-      Math.abs(pointOn(other, share).y - box.y) < label.height / 2 + 4
+    const distances = others.map((other) => Math.abs(pointOn(other, share).y - box.y));
+    const crowding = distances.reduce(
+      (sum, distance) => sum + Math.max(0, 1 - distance / (label.height + 30)),
+      0,
     );
-    return { box, penalty: Math.abs(share - liked) + crossed.length / Math.max(2, others.length / 4) };
+    return { box, penalty: 0.6 * Math.abs(share - liked) + crowding / Math.max(1, others.length / 6) };
   });
   const free = choices.filter(({ box }) => !taken.some((other) => overlap(box, other)));
   return free.sort((one, other) => one.penalty - other.penalty)[0]?.box;
+}
+
+/**
+ * The numbers of a discussed neuron or bias that has no label, beside it.
+ * @param {Thing} thing
+ * @param {Label[]} placed
+ * @param {Box[]} obstacles
+ */
+function callout(thing, placed, obstacles) {
+  const { columns, width, target } = layout.value;
+  const column = columns[thing.layer];
+  const labelled = thing.bias
+    ? placed.some((label) => keyOf(label.thing) === keyOf(thing))
+    : column.style !== "dots";
+  if (thing.source != null || thing.target || labelled) return;
+  const note = sized(noteWords(thing));
+  const y = Math.max(TITLES + note.height / 2, centreOf(column, thing.neuron).y);
+  const [across, end] = [(column.width + note.width) / 2 + 8, target ? target.x - target.width / 2 : width];
+  const below = {
+    x: Math.min(column.x, width - note.width / 2 - 4),
+    y: y + (column.height + note.height) / 2 + 12,
+  };
+  const beside = [{ x: column.x - across, y }, { x: column.x + across + column.tag.width, y }]
+    .filter(({ x }) => x > note.width / 2 && x < end - note.width / 2);
+  return [...beside, ...(column.count === 1 ? [below] : [])].map((at) => ({ ...note, ...at }))
+    .find((label) => ![...obstacles, ...placed].some((box) => overlap(label, box)));
 }
 
 /** @type {import("@preact/signals-core").ReadonlySignal<Label[]>} */
@@ -205,47 +242,39 @@ export const labels = computed(() => {
     return Boolean(label && placed.push(label));
   };
 
-  if (thing && thing.source == null && !thing.target) {
-    const column = layout.value.columns[thing.layer];
-    const unlabelled = thing.bias
-      ? !placed.some((label) => keyOf(label.thing) === keyOf(thing))
-      : column.style === "dots";
-    const note = sized(noteWords(thing));
-    const { x, y } = centreOf(column, thing.neuron);
-    const sides = [-1, 1].map((side) => ({
-      ...note,
-      x: x + side * ((column.width + note.width) / 2 + 8 + Math.max(0, side) * column.tag.width),
-      y,
-    }));
-    const free = sides.find((side) =>
-      side.x > note.width / 2 && ![...obstacles, ...placed].some((box) => overlap(side, box))
-    );
-    if (unlabelled && free) placed.push(free);
-  }
+  const note = thing && callout(thing, placed, obstacles);
+  if (note) placed.push(note);
 
   const discussed = edges.value.filter(isDiscussed);
   const carried = stepping.value && phase.value.kind === "backward"
     ? discussed.filter(({ layer }) => layer === activeLayer.value)
     : [];
   const byStrength = (/** @type {Edge[]} */ some, /** @type {(edge: Edge) => number} */ valueOf) =>
-    some.toSorted((one, other) => Math.abs(valueOf(other)) - Math.abs(valueOf(one))).slice(0, MOST_LABELLED);
+    some.toSorted((one, other) => Math.abs(valueOf(other)) - Math.abs(valueOf(one))).slice(
+      0,
+      some.length > MOST_OF_A_NEURON ? 3 : undefined,
+    );
   for (const edge of byStrength(carried, (edge) => messageOn(now, edge))) {
     const value = messageOn(now, edge);
-    const font = carried.length <= 3 && layout.value.spacing > 300 ? 24 : SMALL + 2;
-    place({ kind: "handed", thing: edge, lines: [`← ${number(value)}`], font, value }, edge, 0.35);
+    const roomy = carried.length <= 3 && layout.value.spacing > 300;
+    const lines = [roomy ? `← ${number(value)}` : number(value)];
+    place({ kind: "handed", thing: edge, lines, font: roomy ? 24 : SMALL, value }, edge, 0.4);
   }
-  for (const edge of byStrength(discussed, (edge) => now.value(edge))) place(weightWords(edge), edge, 0.75);
+  const weighed = carried.length > MOST_OF_A_NEURON ? [] : discussed;
+  for (const edge of byStrength(weighed, (edge) => now.value(edge))) place(weightWords(edge), edge, 0.75);
   if (!stepping.value) return placed;
 
   for (const layer of range(now.depth).map((index) => index + 1)) {
     const rest = edges.value.filter((edge) => edge.layer === layer && !discussed.includes(edge));
     const before = placed.length;
-    const few = now.sizes[layer] * now.sizes[layer - 1] <= MOST_LABELLED;
-    if (few && rest.every((edge) => place(weightWords(edge), edge, 0.72))) continue;
+    if (hasFewEdges(layer) && rest.every((edge) => place(weightWords(edge), edge, 0.72))) continue;
     placed.length = before;
     if (now.updating && thing?.layer === layer) {
       const its = rest.filter((edge) => edge.neuron === thing.neuron);
-      for (const edge of byStrength(its, (edge) => now.change(edge))) place(weightWords(edge), edge, 0.3);
+      for (const edge of byStrength(its, (edge) => now.change(edge))) {
+        const words = weightWords(edge);
+        place({ ...words, lines: words.lines.slice(1) }, edge, 0.2);
+      }
     }
   }
   return placed;

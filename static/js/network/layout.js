@@ -28,20 +28,25 @@ import { shortened, textWidth } from "./text.js";
  * @property {{ x: number, width: number } | null} target
  * @property {{ x: number, texts: string[] }} inputNames
  * @property {{ x: number, texts: string[] }} outputNames
- * @typedef {{ font: number, rows: boolean }} Detail
+ * @typedef {{ font: number, rows: boolean, gap: number }} Detail The gap is what it needs between columns.
  */
 
 export const SMALL = 16;
-const [TITLES, FOOTER, SIDE] = [40, 34, 14];
+export const TITLES = 40;
+const [FOOTER, SIDE] = [34, 14];
+/** Neurons closer together than this merge into a strip. */
+export const STRIP_PITCH = 14;
+/** Below this width, as on a phone, there is no room for names. */
+const NARROW = 560;
 const MOST_NUMBERED = 14;
 
 /** From the most to the least that the drawing can say. The first that fits is taken. */
 const DETAILS = [
-  { font: 24, rows: true },
-  { font: 20, rows: true },
-  { font: SMALL, rows: true },
-  { font: SMALL, rows: false },
-  { font: 0, rows: false },
+  { font: 24, rows: true, gap: 130 },
+  { font: 20, rows: true, gap: 100 },
+  { font: SMALL, rows: true, gap: 24 },
+  { font: SMALL, rows: false, gap: 6 },
+  { font: 0, rows: false, gap: 0 },
 ];
 
 /**
@@ -52,12 +57,14 @@ const DETAILS = [
  */
 export function layOut(size, reading, digits) {
   let layout;
-  for (const detail of DETAILS.slice(digits ? 0 : 2)) {
+  for (const detail of DETAILS.filter(({ rows }) => digits || !rows)) {
     layout = arrange(size, reading, digits, detail);
     const { columns, spacing } = layout;
-    const clearance = detail.font > SMALL ? 70 : 14;
+
     if (
-      columns.slice(1).every((next, left) => reach(columns[left], 1) + reach(next, -1) + clearance <= spacing)
+      columns.slice(1).every((next, left) =>
+        reach(columns[left], 1) + reach(next, -1) + detail.gap <= spacing
+      )
     ) break;
   }
   return /** @type {Layout} */ (layout);
@@ -86,6 +93,13 @@ export function tagOf(column, neuron, width = column.tag.width) {
 }
 
 /**
+ * @param {string} name
+ * @param {string} value
+ * @param {number} across The width of the drawing.
+ */
+export const tagText = (name, value, across) => `${name} ${across < NARROW ? "" : "= "}${value}`;
+
+/**
  * How far a column extends to its left (−1) or right (1).
  * @param {Column} column
  * @param {number} side
@@ -106,14 +120,18 @@ function arrange({ width, height }, reading, digits, detail) {
   const room = Math.max(60, height - TITLES - FOOTER);
   const columns = reading.sizes.map((_, layer) => sizeColumn(reading, layer, room, width, digits, detail));
   const [first, last] = [columns[0], columns[reading.depth]];
+  if (first.count === columns[1].count) first.top = columns[1].top;
   const { input_names, output_names, task, source } = reading.setup;
   const named = output_names.length > 1 ? task === "classes" && output_names[0] !== "y₁" : source === "table";
   const inputs = names(input_names, first, width);
   const outputs = names(named ? output_names : [], last, width);
   const targetWidth = digits ? sizeTarget(reading, last, digits) : 0;
-  const left = Math.max(40, SIDE + inputs.width + first.width / 2);
-  const beyond = reach(last, 1) + (digits ? targetWidth + Math.min(40, width / 40) : 0);
-  const right = width - Math.max(46, SIDE + outputs.width + beyond);
+  const side = width < NARROW ? 6 : SIDE;
+  const left = Math.max(40, side + inputs.width + first.width / 2);
+  const tether = width < NARROW ? 10 : 36;
+  const beside = last.style === "stacked" ? last.width / 2 : reach(last, 1);
+  const beyond = Math.max(reach(last, 1), beside + (digits ? tether + targetWidth : 0));
+  const right = width - Math.max(46, side + outputs.width + beyond);
   // A wide screen gets margins, and not ever longer edges.
   const spacing = Math.min(460, (right - left) / reading.depth);
   const start = (left + right - spacing * reading.depth) / 2;
@@ -135,7 +153,9 @@ function arrange({ width, height }, reading, digits, detail) {
  * @param {number} width
  */
 function names(all, column, width) {
-  const texts = column.pitch < 19 ? [] : all.map((name) => shortened(dataName(name), SMALL, width / 5.5));
+  const texts = column.pitch < 19 || width < NARROW
+    ? []
+    : all.map((name) => shortened(dataName(name), SMALL, width / 5.5));
   return { texts, width: texts.length ? 8 + widest(texts, SMALL) : 0 };
 }
 
@@ -153,7 +173,7 @@ const widest = (texts, font) => Math.max(...texts.map((text) => textWidth(text, 
 function sizeTarget(reading, last, digits) {
   if (last.style === "dots") return last.width;
   const texts = range(last.count).map((neuron) => format(reading.target(neuron), digits));
-  return Math.max(Math.min(64, last.height), widest(texts, last.font) + 16);
+  return Math.max(Math.min(64, last.height, last.font * 2.6), widest(texts, last.font) + 16);
 }
 
 /**
@@ -183,7 +203,11 @@ function sizeColumn(reading, layer, room, across, digits, detail) {
   }
   const stacked = pitch >= (layer ? 66 : 30);
   if (!detail.font || count > MOST_NUMBERED || !(stacked || (pitch >= 28 && (detail.rows || !layer)))) {
-    const height = Math.min(44, across / reading.sizes.length / 2.4, pitch < 9 ? pitch : pitch * 0.84);
+    const height = Math.min(
+      44,
+      across / reading.sizes.length / 3.2,
+      pitch < STRIP_PITCH ? pitch : pitch * 0.86,
+    );
     const mark = { ...noTag, width: layer ? Math.max(10, height / 2) : 0 };
     return { ...plain, style: "dots", width: Math.max(height, 14), height, tag: mark };
   }
@@ -193,15 +217,19 @@ function sizeColumn(reading, layer, room, across, digits, detail) {
   const isOutput = layer === reading.depth;
   const biasBelow = layer > 0 && pitch >= 112 && Boolean(digits || isOutput);
   const around = stacked ? tagHeight + (biasBelow ? 22 : 0) + 9 : 4;
-  const height = Math.min(digits ? detail.font * 3.8 : 64, pitch - around);
+  const height = Math.min(
+    across / 8,
+    digits && count < 4 ? detail.font * 3.8 : digits ? 56 : 64,
+    pitch - around,
+  );
   const font = Math.min(detail.font, height >= 38 ? 24 : height >= 30 ? 20 : SMALL);
 
   const places = range(count).map((neuron) => ({ layer, neuron }));
   const values = digits ? places.map((place) => format(reading.a(place), digits)) : [];
-  const tags = !layer ? [""] : !digits ? ["δ −0.00000"] : places.flatMap((place) => {
+  const tags = !layer ? [""] : !digits ? ["δ −0.0×10⁻¹⁰"] : places.flatMap((place) => {
     const { name, value } = errorOf(reading, place);
-    const bias = biasBelow ? [] : [`${letters.value.bias} = ${format(reading.value(place), digits)}`];
-    return [`${name} = ${format(value, digits)}`, ...bias];
+    const bias = biasBelow ? [] : [tagText(letters.value.bias, format(reading.value(place), digits), across)];
+    return [tagText(name, format(value, digits), across), ...bias];
   });
   return {
     ...plain,

@@ -11,7 +11,7 @@ import { thingName } from "../step/names.js";
 import { errorOf } from "../step/notation.js";
 import { isSelected, keyOf, pointed, subject } from "../step/subject.js";
 import { PICTURE_GAP, showsMaps, showsPixelError } from "./insets.js";
-import { centreOf, SMALL } from "./layout.js";
+import { centreOf, SMALL, STRIP_PITCH } from "./layout.js";
 import { errorRadius } from "./pulses.js";
 import { complete, digits, layout } from "./scene.js";
 import { textWidth } from "./text.js";
@@ -52,34 +52,39 @@ function neuronColumn(column, layer) {
   const scale = Math.max(1, largest(places.map((place) => complete.value.a(place))));
   const mapped = showsMaps(layer);
   const { width, height, font, style } = column;
-  return places.map((place) => {
-    const { x, y } = centreOf(column, place.neuron);
-    const a = now.a(place);
-    const text = stepping.value ? format(a, digits.value) : format(Math.round(a * 100) / 100, 2);
-    const worded = style !== "dots" && !mapped && !(Number.isNaN(a) && now.phase < layer) &&
-      textWidth(text, font) < width + 1;
-    const condition = conditionOf(now, place);
-    const strength = Math.abs(a / scale || 0) * (style === "dots" ? 90 : 36);
-    const stop = column.count <= MOST_TAB_STOPS || place.neuron === 0 || isSelected(place);
-    return svg`
-      <g class="neuron ${style} ${a < 0 ? "negative" : "positive"} ${mapped ? "mapped" : ""} ${condition ??
-        ""}
-          ${height < 9 ? "thin" : ""} ${emphasis(place)} ${subject.value?.topic === "error"
-            ? "for-error"
-            : ""}"
-        style="--strength: ${strength.toFixed(0)}%" data-thing=${keyOf(place)}
-        role="button" tabindex=${stop ? 0 : -1} aria-label="${thingName(place)}: ${text}">
-        <rect x=${x - width / 2} y=${y - height / 2} width=${width} height=${height} rx=${height < 9
-          ? 0
-          : height / 2} />
-        ${worded ? svg`<text x=${x} y=${y} font-size=${font}>${text}</text>` : ""}
-        ${condition === "dead"
-          ? cross(x + width / 2 - height / 6, y - height / 3, Math.min(6, height / 3))
-          : ""}
-      </g>
-      ${style === "dots" && layer ? errorMark(column, place) : ""}
-    `;
-  });
+  const outline = svg`<rect class="frame" x=${column.x - width / 2} y=${column.top} width=${width} height=${
+    column.pitch * column.count
+  } />`;
+  return [
+    column.pitch < STRIP_PITCH ? outline : "",
+    ...places.map((place) => {
+      const { x, y } = centreOf(column, place.neuron);
+      const a = now.a(place);
+      const text = stepping.value ? format(a, digits.value) : format(Math.round(a * 100) / 100, 2);
+      const worded = style !== "dots" && !mapped && !(Number.isNaN(a) && now.phase < layer) &&
+        textWidth(text, font) < width + 1;
+      const condition = conditionOf(now, place);
+      const strength = Math.abs(a / scale || 0) * (style === "dots" ? 90 : 36);
+      const stop = column.count <= MOST_TAB_STOPS || place.neuron === 0 || isSelected(place);
+      return svg`
+        <g class="neuron ${style} ${a < 0 ? "negative" : "positive"} ${mapped ? "mapped" : ""} ${condition ??
+          ""}
+            ${column.pitch < STRIP_PITCH ? "thin" : ""} ${emphasis(place)} ${subject.value?.topic === "error"
+              ? "for-error"
+              : ""}"
+          style="--strength: ${strength.toFixed(0)}%" data-thing=${keyOf(place)}
+          role="button" tabindex=${stop ? 0 : -1} aria-label="${thingName(place)}: ${text}">
+          <rect x=${x - width / 2} y=${y -
+            height / 2} width=${width} height=${height} rx=${column.pitch < STRIP_PITCH ? 0 : height / 2} />
+          ${worded ? svg`<text x=${x} y=${y} font-size=${font}>${text}</text>` : ""}
+          ${condition === "dead"
+            ? cross(x + width / 2 - height / 6, y - height / 3, Math.min(6, height / 3))
+            : ""}
+        </g>
+        ${style === "dots" && layer ? errorMark(column, place) : ""}
+      `;
+    }),
+  ];
 }
 
 /**
@@ -114,7 +119,7 @@ function targets() {
   const [now, { target, columns }] = [reading.value, layout.value];
   const column = columns[now.depth];
   if (!target || now.step.trial === "unlabelled") return "";
-  const height = Math.min(64, column.height);
+  const height = Math.min(64, column.height, Math.max(44, target.width));
   return range(column.count).map((neuron) => {
     const thing = { layer: now.depth, neuron, target: true };
     const [{ y }, value] = [centreOf(column, neuron), now.target(neuron)];
@@ -122,9 +127,11 @@ function targets() {
     const strength = column.style === "dots" ? Math.min(90, 90 * Math.abs(value)) : 0;
     return svg`
       <path class="tether" d="M${column.x + column.width / 2 + 6} ${y}H${target.x - target.width / 2 - 6}" />
-      <g class="neuron target ${value < 0 ? "negative" : "positive"} ${height < 9 ? "thin" : ""} ${emphasis(
-        thing,
-      )}"
+      <g class="neuron target ${value < 0 ? "negative" : "positive"} ${column.pitch < STRIP_PITCH
+        ? "thin"
+        : ""} ${emphasis(
+          thing,
+        )}"
         style="--strength: ${strength}%" data-thing=${keyOf(thing)}
         role="button" tabindex=${column.count <= MOST_TAB_STOPS || !neuron ? 0 : -1} aria-label="${thingName(
           thing,

@@ -14,6 +14,7 @@ import { layOut } from "./layout.js";
 
 // Beyond this many edges, their widths follow the step on show and not every frame.
 const LIVE_EDGES = 400;
+const MOST_LABELLED = 9;
 
 export const drawingBox = measured();
 
@@ -38,11 +39,29 @@ export function isDiscussed(edge) {
   return topic === "error" && edge.layer === thing.layer + 1 && edge.source === thing.neuron;
 }
 
+/**
+ * Whether all the edges into this layer can be labelled. Otherwise only one neuron's are.
+ * @param {number} layer
+ */
+export const hasFewEdges = (layer) =>
+  setup.value.layers[layer] * setup.value.layers[layer - 1] <= MOST_LABELLED;
+
 /** The layer whose incoming edges carry this phase's pulses, or 0. */
 export const activeLayer = computed(() => {
   const { kind, layer } = phase.value;
   return kind === "forward" ? layer : kind === "backward" ? layer + 1 : 0;
 });
+
+/**
+ * One thing moves at a time, and the rest dims.
+ * @param {Edge} edge
+ */
+function prominence({ layer, neuron }) {
+  const [{ kind }, thing] = [phase.value, subject.value?.thing];
+  if (!stepping.value || kind === "sample") return 0.62;
+  if (kind !== "update") return layer === activeLayer.value ? 0.42 : 0.26;
+  return hasFewEdges(layer) || thing?.layer !== layer ? 0.62 : thing.neuron === neuron ? 0.9 : 0.26;
+}
 
 /**
  * Each edge's look. Widths are on one scale across all layers.
@@ -55,16 +74,14 @@ export function strokes(updated) {
   const scale = Math.max(1.5, largest(edges.value.map((edge) => source.value(edge))));
   const widest = clamp(70 / Math.sqrt(count), 2.2, 9);
   const haze = clamp(12 / Math.sqrt(count), 0.45, 1);
-  const dims = stepping.value && phase.value.kind !== "sample" && phase.value.kind !== "update";
   return edges.value.map((edge) => {
     const weight = source.value(edge) + updated * (source.change(edge) || 0);
     const lit = keyOf(edge) === pointed.value;
-    const resting = dims && edge.layer !== activeLayer.value ? 0.24 : dims ? 0.42 : 0.62;
     return {
       edge,
       positive: weight >= 0,
       width: widest / 4.5 + widest * Math.min(1.3, Math.abs(weight) / scale) + (lit ? 2 : 0),
-      opacity: lit || isDiscussed(edge) ? 1 : resting * haze,
+      opacity: lit || isDiscussed(edge) ? 1 : prominence(edge) * haze,
     };
   });
 }

@@ -3,6 +3,7 @@
 import { html } from "lit-html";
 import { facts } from "../base/facts.js";
 import { t } from "../base/i18n.js";
+import { isHidden } from "../files/hidden.js";
 import { following, setup, stepping } from "../room/state.js";
 import { addLayer, canAddLayer, resizeLayer } from "../setup/shape.js";
 import { activationName, layerName } from "../step/names.js";
@@ -19,7 +20,8 @@ const at = (x, content) => html`<div style="left: ${x / 16}rem">${content}</div>
 export function titles() {
   const { columns, spacing, target } = layout.value;
   const { layers, activations } = setup.value;
-  const building = !following.value && (!stepping.value || drawer.value?.name === "setup");
+  const building = !following.value && !isHidden("setup") &&
+    (!stepping.value || drawer.value?.name === "setup");
   const fits = (/** @type {string} */ text, /** @type {number} */ extra) =>
     textWidth(text, 16) + extra < spacing;
   const last = layers.length - 1;
@@ -56,6 +58,11 @@ export function titles() {
       layer,
     ) => [roomy && layer ? at(x - spacing / 2, adder(layer)) : "", at(x, title(layer))])
   }
-    ${target && target.x - columns[last].x > 72 ? at(target.x, t("Target")) : ""}
+    ${
+    target && target.x - columns[last].x > (textWidth(layerName(last) + t("Target"), 16) + 16) / 2 &&
+      target.x + textWidth(t("Target"), 16) / 2 < layout.value.width
+      ? at(target.x, t("Target"))
+      : ""
+  }
   </div>`;
 }

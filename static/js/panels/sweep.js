@@ -5,6 +5,7 @@ import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { format, whole } from "../base/numbers.js";
 import { island } from "../base/reactive.js";
+import { isHidden } from "../files/hidden.js";
 import { send } from "../room/connection.js";
 import { part, setup } from "../room/state.js";
 import { jobProgress, numberField } from "../views/widgets.js";
@@ -23,7 +24,10 @@ const outcome = ({ reached_at, stopped, cost }) =>
 
 /** @param {SweepResult} sweep */
 function runs({ trials, over_seeds, epochs }) {
-  const entries = trials.map((trial, index) => ({ trial, open: () => send({ type: "open_trial", index }) }));
+  const entries = trials.map((trial, index) => ({
+    trial,
+    open: () => isHidden("restart") || send({ type: "open_trial", index }),
+  }));
   if (!over_seeds) {
     return html`<div class="rates">${
       entries.map(({ trial, open }) =>

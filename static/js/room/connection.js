@@ -17,6 +17,7 @@ import { following, ownView, part, receive, say } from "./state.js";
 // The close codes of app/routes/socket.py.
 export const NO_SUCH_ROOM = 4404;
 export const KEY_TAKEN = 4409;
+const TRY_LATER = 1013;
 
 export const connected = signal(true);
 /** @type {WebSocket | null} */
@@ -37,14 +38,19 @@ export function connect(destination, failures = 0) {
   own.onmessage = ({ data }) => {
     // The server sends more only after this, so a slow or hidden page never falls behind.
     requestAnimationFrame(() => own.readyState === WebSocket.OPEN && own.send("ack"));
-    if (!welcomed) destination.welcomed?.();
-    [welcomed, failures, connected.value] = [true, 0, true];
-    receive(decode(data));
+    const frame = decode(data);
+    // A server that turns a page away sends only a notice.
+    if (!welcomed && frame.some(([name]) => name === "setup")) {
+      [welcomed, failures, connected.value] = [true, 0, true];
+      destination.welcomed?.();
+    }
+    receive(frame);
   };
   own.onclose = ({ code }) => {
     if (own !== socket || (code >= 4000 && !destination.refused(code))) return;
-    connected.value = failures === 0;
-    const wait = failures && Math.min(3000, 250 * 2 ** failures) * (0.5 + Math.random() / 2);
+    connected.value = failures === 0 || code === TRY_LATER;
+    const longest = code === TRY_LATER ? 10000 : failures && Math.min(3000, 250 * 2 ** failures);
+    const wait = longest * (0.5 + Math.random() / 2);
     setTimeout(() => own === socket && connect(destination, failures + 1), wait);
   };
 }

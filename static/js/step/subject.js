@@ -1,6 +1,7 @@
 // What is being explained: the user's selection, or else what the phase is about.
 
 import { computed, signal } from "@preact/signals-core";
+import { isHidden } from "../files/hidden.js";
 import { look } from "../room/connection.js";
 import { depth, selection, status, stepping } from "../room/state.js";
 import { phase, phaseIndex } from "./moment.js";
@@ -76,7 +77,8 @@ export const isSelected = (thing) =>
   Boolean(subject.value?.chosen) && keyOf(subject.value?.thing ?? thing) === keyOf(thing);
 
 /** @param {Thing} thing */
-export const isEditable = (thing) => thing.layer === 0 || Boolean(thing.target) || isParameter(thing);
+export const isEditable = (thing) =>
+  !isHidden("edit") && (thing.layer === 0 || Boolean(thing.target) || isParameter(thing));
 
 /** The parameter that the check, the batch and the weight's curve are about. */
 export const subjectParameter = computed(() => {

@@ -2,6 +2,7 @@
 
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
+import { isHidden } from "../files/hidden.js";
 import { send } from "../room/connection.js";
 import { following, ready, selection, setup } from "../room/state.js";
 import { neuronOf } from "../step/reading.js";
@@ -15,6 +16,7 @@ import { drawer } from "./drawer.js";
  * @property {string} shown
  * @property {string} does
  * @property {(key: string) => void} act
+ * @property {import("../files/hidden.js").Control} [control] It goes when a link hides this control.
  * @property {boolean} [anyone] Whether a follower may use it too.
  */
 
@@ -37,7 +39,13 @@ export const shortcuts = [
     does: t("Previous phase"),
     act: () => send({ type: "move", by: "phase", back: true }),
   },
-  { keys: [" "], shown: t("Space"), does: t("Play or pause"), act: () => send({ type: "play" }) },
+  {
+    keys: [" "],
+    control: "play",
+    shown: t("Space"),
+    does: t("Play or pause"),
+    act: () => send({ type: "play" }),
+  },
   {
     keys: ["Shift+ArrowLeft", "Shift+ArrowRight"],
     shown: `${t("Shift")} ← →`,
@@ -46,6 +54,7 @@ export const shortcuts = [
   },
   {
     keys: ["1", "2", "3", "4"],
+    control: "pace",
     shown: "1 2 3 4",
     does: t("Pace"),
     act: (key) => send({ type: "pace", pace: PACES[Number(key) - 1] }),
@@ -64,8 +73,20 @@ export const shortcuts = [
     act: (key) => selectParameter(isBack(key) ? -1 : 1),
     anyone: true,
   },
-  { keys: ["r"], shown: "R", does: t("Restart with the same weights"), act: () => send({ type: "restart" }) },
-  { keys: ["Ctrl+z"], shown: `${t("Ctrl")} Z`, does: t("Undo"), act: () => send({ type: "undo" }) },
+  {
+    keys: ["r"],
+    control: "restart",
+    shown: "R",
+    does: t("Restart with the same weights"),
+    act: () => send({ type: "restart" }),
+  },
+  {
+    keys: ["Ctrl+z"],
+    control: "edit",
+    shown: `${t("Ctrl")} Z`,
+    does: t("Undo"),
+    act: () => send({ type: "undo" }),
+  },
   {
     keys: ["Escape"],
     shown: "Esc",
@@ -76,8 +97,11 @@ export const shortcuts = [
   { keys: ["?"], shown: "?", does: t("This list"), act: showKeys, anyone: true },
 ];
 
+const offered = () =>
+  shortcuts.filter(({ anyone, control }) => (anyone || !following.value) && !(control && isHidden(control)));
+
 export function showKeys() {
-  const rows = shortcuts.filter(({ anyone }) => anyone || !following.value);
+  const rows = offered();
   showDialog(() => ({
     title: t("Keys"),
     body: html`
@@ -146,7 +170,7 @@ export function listenForKeys() {
     const letter = event.key.length === 1;
     const modifier = event.ctrlKey || event.metaKey ? "Ctrl+" : event.shiftKey && !letter ? "Shift+" : "";
     const key = modifier + (letter ? event.key.toLowerCase() : event.key);
-    const shortcut = shortcuts.find(({ keys, anyone }) => keys.includes(key) && (anyone || !following.value));
+    const shortcut = offered().find(({ keys }) => keys.includes(key));
     if (!shortcut) return;
     event.preventDefault();
     // A number that is being typed is kept before the step moves on.

@@ -30,7 +30,7 @@ const note = (text, actions, kind = "") =>
   html`<div class="note ${kind}" role="status"><p>${text}</p>${following.value ? "" : actions}</div>`;
 
 export function notes() {
-  const goOn = html`<button @click=${() => send({ type: "play", playing: true })}>${
+  const goOn = html`<button data-control="play" @click=${() => send({ type: "play", playing: true })}>${
     t("Keep training")
   }</button>`;
   const { training } = setup.value;
@@ -87,7 +87,7 @@ function diverged() {
   const remedy = () => (back(), send({ type: "configure", changes }));
   const actions = html`
     <button @click=${back}>${t("Back to the lowest cost")}</button>
-    <button class="primary" @click=${remedy}>
+    <button class="primary" data-control="setup" @click=${remedy}>
       ${penalty ? t("Back, with L2 = {l2}", changes) : t("Back, with learning rate {learning_rate}", changes)}
     </button>
   `;

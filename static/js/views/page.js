@@ -23,7 +23,8 @@ const hasPanel = computed(() =>
   !drawer.value && (!stepping.value || setup.value.samples > 1 || view.value.panel !== "prediction")
 );
 const hasCostBeside = computed(() =>
-  stepping.value && view.value.panel === "prediction" && view.value.detail === "formula"
+  stepping.value && view.value.panel === "prediction" && view.value.detail === "formula" &&
+  (setup.value.layers.at(-1) ?? 0) <= 5
 );
 // While training runs, a selection brings its working; but a weight's curve needs one too.
 const hasFormula = computed(() =>

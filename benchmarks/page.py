@@ -1,0 +1,144 @@
+"""Measures the page in Chromium: python -m benchmarks.page"""
+
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from app import links
+from app.cli.engine import prepare_engine
+from bpengine import Experiment, Run, load
+from tests.servers import running_server
+
+# Notes when the first neuron is on the page, and how many bytes had arrived by then.
+WATCH_FIRST_DRAWING = """new MutationObserver((_, observer) => {
+  if (!document.querySelector(".neuron")) return;
+  observer.disconnect();
+  requestAnimationFrame(() => setTimeout(() => window.drawn = {
+    ms: performance.now(),
+    bytes: performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0),
+  }));
+}).observe(document, { childList: true, subtree: true })"""
+
+# From a key going down to the end of the first frame in which the phase strip has changed.
+WATCH_KEY = """() => { window.answered = new Promise((resolve) => addEventListener("keydown", (event) => {
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
+  }).observe(document.querySelector(".strip"), { attributes: true, subtree: true });
+}, { once: true, capture: true })); }"""
+
+WATCH_RUNNING = """async (seconds) => {
+  const { status } = await import("./static/js/room/state.js");
+  const [began, first] = [performance.now(), status.value.epochs];
+  let frames = 0;
+  for (; performance.now() - began < 1000 * seconds; frames++) await new Promise(requestAnimationFrame);
+  const taken = (performance.now() - began) / 1000;
+  return [frames / taken, (status.value.epochs - first) / taken];
+}"""
+
+
+def circle(*hidden: int) -> Experiment:
+    return load(
+        {
+            "network": {"layers": [2, *hidden, 1], "activations": ["tanh"] * len(hidden) + ["sigmoid"]},
+            "data": {"name": "circle", "size": 250, "test_share": 0},
+            "training": {"batch_size": 10},
+        }
+    )
+
+
+@contextmanager
+def opened(browser: Browser, address: str, slowdown: int = 1) -> Iterator[Page]:
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        page = context.new_page()
+        context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+        page.add_init_script(WATCH_FIRST_DRAWING)
+        page.goto(address)
+        page.wait_for_function("() => window.drawn")
+        yield page
+
+
+def first_drawing(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
+    loads: list[dict[str, Any]] = []
+    for _ in range(5):
+        with opened(browser, url, slowdown=4) as page:
+            loads.append(page.evaluate("window.drawn"))
+    yield "Transfer until the network is drawn", f"{max(each['bytes'] for each in loads) / 1000:.0f} kB"
+    yield "Time until then, CPU slowed 4×", f"{statistics.median(each['ms'] for each in loads) / 1000:.2f} s"
+
+
+def key_press(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
+    for example in ("xor", "iris", "mnist"):
+        with opened(browser, f"{url}?example={example}") as page:
+            page.wait_for_timeout(2500)
+            times = []
+            for _ in range(35):
+                page.evaluate(WATCH_KEY)
+                page.keyboard.press("PageDown")
+                times.append(page.evaluate("window.answered"))
+                page.wait_for_timeout(150)
+        yield (
+            f"Key press to changed frame, `{example}`",
+            f"{statistics.median(times):.0f} ms, at worst {max(times):.0f}",
+        )
+
+
+def running(browser: Browser, url: str, experiment: Experiment, pace_key: str) -> tuple[float, float]:
+    with opened(browser, links.address(url, experiment)) as page:
+        page.keyboard.press(pace_key)
+        page.keyboard.press("Space")
+        page.wait_for_timeout(3000)
+        frames, epochs = page.evaluate(WATCH_RUNNING, 5)
+    return frames, epochs
+
+
+def training(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
+    own = Run(circle(4, 2)).train(100_000).samples_per_second / 250
+    frames, epochs = running(browser, url, circle(4, 2), "4")
+    yield (
+        "Max pace, 2-4-2-1, 250 points",
+        f"{epochs:,.0f} epochs/s ({epochs / own:.0%} of the engine), {frames:.0f} frames/s",
+    )
+    for hidden, edges in (((12, 15, 12), 396), ((24, 30, 24), 1512)):
+        yield f"Epoch pace, {edges:,} edges", f"{running(browser, url, circle(*hidden), '3')[0]:.0f} frames/s"
+
+
+def starting(folder: Path) -> Iterator[tuple[str, str]]:
+    helps, starts = [], []
+    for _ in range(5):
+        began = time.perf_counter()
+        subprocess.run(
+            [Path(sys.executable).with_name("backflow"), "--help"], check=True, capture_output=True
+        )
+        helps.append(time.perf_counter() - began)
+        began = time.perf_counter()
+        with running_server(folder):
+            starts.append(time.perf_counter() - began)
+    yield "`backflow --help`", f"{statistics.median(helps):.2f} s"
+    yield "Warm start, until the server can train", f"{statistics.median(starts):.2f} s"
+
+
+def main() -> None:
+    prepare_engine()
+    print("| Measure | Result |\n|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, result in starting(Path(folder)):
+            print(f"| {name} | {result} |", flush=True)
+        with running_server(folder) as server, sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            for measures in (first_drawing, key_press, training):
+                for name, result in measures(browser, server.url):
+                    print(f"| {name} | {result} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+import pytest
+from playwright.sync_api import expect
+
+from bpengine import Run, load
+from tests.browser.screen import button, label, press, send, state, train, wait_for, weights
+
+
+def test_the_first_page_is_xor_paused_at_its_first_phase(visit):
+    page = visit()
+    expect(page.get_by_role("combobox", name="Example")).to_have_value("xor")
+    expect(page.locator('.strip [aria-current="step"]')).to_have_text("Sample")
+    expect(button(page, "Play")).to_be_visible()
+    expect(page.locator(".chart .main-svg").first).to_be_visible()
+
+
+def test_mazur_shows_each_published_error_when_it_is_computed_and_not_before(visit):
+    page = visit("?example=mazur")
+    press(page, "PageDown", 3)
+    expect(page.locator("[data-cost]")).to_have_text("Cost 0.2984")
+    expect(page.locator("body")).not_to_contain_text("0.1385")
+    press(page, "PageDown")
+    expect(label(page, "error", "2.0")).to_have_text("δ = 0.1385")
+    expect(page.locator("body")).not_to_contain_text("0.008771")
+    press(page, "PageDown")
+    expect(label(page, "error", "1.0")).to_have_text("δ = 0.008771")
+    press(page, "PageDown")
+    expect(label(page, "weight", "1.0.0")).to_have_text("0.1498Δ −0.0002193")
+    press(page, "PageUp", 2)
+    expect(page.locator("body")).not_to_contain_text("0.008771")
+
+
+def test_pulses_carry_the_real_errors_and_the_result_waits_for_them(visit):
+    page = visit("?example=by-hand", motion=True)
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+    page.evaluate(
+        "async () => (await import('./static/js/room/connection.js')).send({ type: 'phase', phase: 5 })"
+    )
+    expect(label(page, "handed", "2.0.0")).to_have_text("← 0.375")
+    expect(label(page, "handed", "2.1.0")).to_have_text("← −0.125")
+    expect(label(page, "error", "1.0")).to_have_text("δ = ?")
+    expect(page.locator(".formula")).not_to_contain_text("0.0625")
+
+    at = "async (share) => (await import('./static/js/network/pulses.js')).pulsesAt.value(share)"
+    early, late, merged, shrunk = (page.evaluate(at, share) for share in (0.1, 0.5, 0.6, 1))
+    assert [pulse["value"] for pulse in early] == [3 * 0.125, -2 * 0.125, 1 * -0.125, 4 * -0.125]
+    assert all(first["x"] > then["x"] for first, then in zip(early, late, strict=True))
+    areas = [pulse["radius"] ** 2 / abs(pulse["value"]) for pulse in early]
+    assert areas == pytest.approx([areas[0]] * 4)
+    assert [pulse["value"] for pulse in merged] == [0.25, -0.75]
+    assert (shrunk[0]["radius"] / merged[0]["radius"]) ** 2 == pytest.approx(0.25)
+
+    page.clock.run_for(2000)
+    expect(label(page, "error", "1.0")).to_have_text("δ = 0.0625")
+
+
+def test_stepping_goes_back_across_an_update(visit):
+    page = visit("?example=by-hand")
+    press(page, "ArrowRight", 7)
+    expect(page.locator(".counter")).to_have_text("Step 2")
+    expect(label(page, "weight", "1.0.0")).to_have_text("0.125")
+    press(page, "ArrowLeft", 2)
+    expect(page.locator(".counter")).to_have_text("Step 1")
+    expect(label(page, "weight", "1.0.0")).to_have_text("0.5")
+
+
+def test_a_reload_comes_back_to_the_same_run_and_phase(visit):
+    page = visit("?example=hagan")
+    page.get_by_role("combobox", name="Example").select_option("mazur")
+    expect(label(page, "weight", "1.0.0")).to_have_text("0.15")
+    press(page, "PageDown", 11)
+    before = weights(page)
+    page.reload()
+    expect(page.locator('.strip [aria-current="step"]')).to_have_text("Output error")
+    expect(page.locator(".counter")).to_have_text("Step 2")
+    assert weights(page) == before
+
+
+def test_another_language_is_the_same_run(visit):
+    page = visit("?example=mazur")
+    press(page, "PageDown", 4)
+    page.get_by_role("combobox", name="Language").select_option("DE")
+    expect(label(page, "error", "2.0")).to_have_text("δ = 0,1385")
+    expect(label(page, "bias", "2.0.bias")).to_have_text("Θ = 0,6")
+
+
+def test_the_browsers_language_brings_its_texts_notation(visit):
+    page = visit("?example=by-hand", locale="cs-CZ")
+    press(page, "PageDown", 5)
+    expect(page.locator(".strip button")).to_have_count(8)
+    expect(label(page, "error", "1.0")).to_have_text("e = −0,25")
+
+
+def test_iris_learns_through_the_page(visit):
+    page = visit("?example=iris")
+    button(page, "Max").click()
+    page.keyboard.press("Space")
+    wait_for(page, "status.value.epochs > 300")
+    page.keyboard.press("Space")
+    expect(button(page, "Play")).to_be_visible()
+    assert float(page.locator("[data-test-accuracy]").inner_text().rstrip("%")) >= 90
+
+
+def test_errors_shown_at_full_speed_are_those_of_a_step_really_taken(visit):
+    page = visit("?example=circle")
+    button(page, "Epoch").click()
+    button(page, "Play").click()
+    wait_for(
+        page,
+        "!document.querySelector('.footer').textContent.includes('step 1\\n') && status.value.epochs > 30",
+    )
+    footer, error = page.evaluate(
+        """['.footer', '.label.error[data-thing="3.0"]'].map((each) => document.querySelector(each).textContent)"""
+    )
+    number = int(footer.split()[-1].replace(",", ""))
+    run = Run(load("circle"))
+    run.advance(number - 1)
+    assert number > 1
+    assert float(error.split()[1].replace("−", "-")) == pytest.approx(
+        run.step().layers[-1].delta[0, 0], rel=0.05
+    )
+
+
+def test_pausing_lands_on_a_step_that_can_be_walked_through(visit):
+    page = visit()
+    train(page, 200)
+    run = Run(load("xor"))
+    run.train(200)
+    press(page, "PageDown", 4)
+    expect(page.locator(".counter")).to_have_text("Step 801")
+    assert state(page, "part('step').value.layers[1].delta[0]") == run.peek().layers[1].delta[0, 0]
+
+
+def test_ten_thousand_steps_back_and_forth_give_the_same_weights(visit):
+    page = visit("?example=circle")
+    train(page, 300)
+    send(page, "configure", changes={"learning_rate": 0.03, "batch_size": 5, "momentum": 0.5})
+    train(page, 500)
+    end, step = weights(page), state(page, "status.value.step")
+    assert step > 10_000
+
+    scrubber = page.get_by_role("slider").bounding_box()
+    middle = scrubber["y"] + scrubber["height"] / 2
+    page.mouse.move(scrubber["x"] + scrubber["width"] / 2, middle)
+    page.mouse.down()
+    page.mouse.move(scrubber["x"] + scrubber["width"] / 10, middle, steps=5)
+    page.mouse.up()
+    wait_for(page, "Math.abs(status.value.epochs - 50) < 3")
+    earlier = Run(load("circle"))
+    earlier.advance(state(page, "status.value.step"))
+    assert step - earlier.position.step > 10_000
+    assert weights(page) == [w.ravel().tolist() for w in earlier.weights]
+
+    button(page, "Play").click()
+    wait_for(page, "status.value.stopped === 'epochs'")
+    button(page, "Keep training").click()
+    wait_for(page, "status.value.stopped === 'epochs' && status.value.epochs === 500")
+    assert weights(page) == end
