@@ -6,11 +6,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from app.classroom.commands import ClassCommand
+from app.classroom.parts import Calls, Classroom, Question, Reply
 from app.live.commands import Open, RunCommand
 from app.live.parts.curves import Curves, WeightCurve
 from app.live.parts.notice import Notice
 from app.live.parts.points import Points
 from app.live.parts.prediction import Prediction
+from app.live.parts.saving import Saving
 from app.live.parts.setup import Setup
 from app.live.parts.status import Status
 from app.live.parts.step import Step
@@ -53,10 +56,15 @@ class Parts(Part):
     landscape: Landscape | None
     sweep: SweepResult | None
     notice: Notice
+    saving: Saving
+    classroom: Classroom
+    calls: Calls
+    question: Question | None
+    reply: Reply | None
 
 
 Hello = Annotated[Own | Follow, Field(discriminator="type")]
-AnyCommand = Annotated[RunCommand, Field(discriminator="type")]
+AnyCommand = Annotated[RunCommand | ClassCommand, Field(discriminator="type")]
 HELLO: TypeAdapter[Hello] = TypeAdapter(Hello)
 COMMAND: TypeAdapter[AnyCommand] = TypeAdapter(AnyCommand)
 

@@ -1,5 +1,126 @@
+"""A room that can hold a class: pupils follow it, and answer its questions."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from app.classroom import commands
+from app.classroom.masking import MaskingReporter
+from app.classroom.parts import Calls, Classroom, describe_question, describe_reply
+from app.classroom.poll import Poll
+from app.classroom.quiz import Quiz
+from app.live.commands import Command
+from app.live.parts.notice import notice_of
 from app.live.room import Room
+from app.live.viewer import Viewer
+from bpengine import InputError, Timeline, files
+
+
+class ClassMemo(BaseModel):
+    on: bool = False
+    calls: int = 0
+    number: int = 0
+    poll: Poll | None = None
 
 
 class ClassRoom(Room):
-    pass
+    reporter: MaskingReporter
+
+    def __init__(self, timeline: Timeline, example: str | None = None) -> None:
+        super().__init__(timeline, example)
+        self.reporter = MaskingReporter(self.desk, self.board)
+        self.quiz = Quiz(self.desk)
+        self.is_class = False
+        self._calls = 0
+        self._present: frozenset[Viewer] = frozenset()
+        self._pupils = 0
+        self._reported: object = None
+        self._copy = (-1, "")
+
+    def welcomes(self, viewer: Viewer) -> bool:
+        return viewer.is_owner or self.is_class
+
+    def memo(self) -> dict[str, Any]:
+        poll = None if self.quiz.is_stale else self.quiz.poll
+        memo = ClassMemo(on=self.is_class, calls=self._calls, number=self.quiz.number, poll=poll)
+        return {**super().memo(), "class": memo.model_dump(mode="json")}
+
+    def recall(self, memo: dict[str, Any]) -> None:
+        super().recall(memo)
+        stored = ClassMemo.model_validate(memo.get("class", {}))
+        self.is_class, self._calls, self.quiz.number = stored.on, stored.calls, stored.number
+        if stored.poll:
+            self.quiz.resume(stored.poll)
+
+    def obey(self, viewer: Viewer, command: Command) -> None:
+        match command:
+            case commands.Answer():
+                self._take(viewer, command)
+            case _ if not viewer.is_owner:
+                super().obey(viewer, command)
+            case commands.StartClass(notation=notation):
+                if self.quiz.poll and self.quiz.poll.practice:
+                    self.quiz.withdraw()
+                self.is_class = True
+                self.desk.look(self.desk.view.replace(notation=notation))
+            case commands.EndClass():
+                self.is_class = False
+                self.quiz.withdraw()
+            case commands.CallBack():
+                self._calls += 1
+            case commands.Practise() if self.is_class:
+                raise InputError("Practice is for working alone. End the class first, or open another tab.")
+            case _:
+                self.quiz.obey(command)
+
+    def copy(self) -> str:
+        """The run as an experiment file, for a pupil to try. It is written once for the whole class."""
+        if self.quiz.is_hiding:
+            raise InputError("Answer the question first. You can try it yourself once it is revealed.")
+        player = self.desk.player
+        if self._copy[0] != player.revision:
+            self._copy = player.revision, files.dumps(player.timeline.saved())
+        return self._copy[1]
+
+    def report(self) -> None:
+        quiz, board, player = self.quiz, self.board, self.desk.player
+        if quiz.is_stale:
+            self._drop_question()
+        poll = quiz.poll
+        self.reporter.hidden = poll.value if poll and poll.is_hidden else None
+        super().report()
+
+        # Most turns change nothing here, and must not cost more for a large class.
+        viewers, state = self.viewers, poll and (quiz.number, poll.stage)
+        if viewers is not self._present or state != self._reported:
+            for viewer in viewers - self._present if state == self._reported else viewers:
+                self._reply_to(viewer)
+            self._pupils = len({viewer.pupil for viewer in viewers if not viewer.is_owner})
+            self._present, self._reported = viewers, state
+        board.post(
+            "question", state, lambda: describe_question(poll, quiz.number, player.trace) if poll else None
+        )
+        board.post("calls", self._calls, lambda: Calls(count=self._calls))
+        on, pupils, answered = numbers = self.is_class, self._pupils, len(poll.answers) if poll else 0
+        board.post("classroom", numbers, lambda: Classroom(on=on, pupils=pupils, answered=answered))
+
+    def _take(self, viewer: Viewer, answer: commands.Answer) -> None:
+        if viewer.is_owner and not (self.quiz.poll and self.quiz.poll.practice):
+            raise InputError("This question is for the class to answer.")
+        self.quiz.answer(viewer.pupil, answer)
+        if viewer.is_owner:
+            self.quiz.show_solution()
+        for same in self.viewers:
+            if same.pupil == viewer.pupil:
+                self._reply_to(same)
+
+    def _reply_to(self, viewer: Viewer) -> None:
+        viewer.tell("reply", describe_reply(self.quiz.poll, self.quiz.number, viewer.pupil))
+
+    def _drop_question(self) -> None:
+        """Commands cannot move a hidden value's step, but a file that is opened can."""
+        if self.quiz.is_hiding:
+            notice = notice_of(InputError("The question was closed, because its network was replaced."))
+            for viewer in self.viewers:
+                viewer.tell("notice", notice)
+        self.quiz.withdraw()

@@ -38,8 +38,7 @@ class Reporter:
         board.post("points", (edition, timeline.edits), self._new_points)
         board.post("looking", view, lambda: Looking(view=view))
         self.report_numbers()
-        for name, result in desk.studies.results.items():
-            board.show(name, result)
+        self.report_studies()
         jobs = desk.studies.jobs
         if player.is_fast:
             board.post("status", player.revision, lambda: describe_status(player, jobs), FRAME)
@@ -52,13 +51,8 @@ class Reporter:
         timeline, revision = player.timeline, player.revision
         frame, picture, chart = (FRAME, PICTURE, CHART) if player.is_fast else (0, 0, 0)
         followed = view.selection if view.chart == "weight" else None
-        board.post("step", (revision, view.sample, frame), lambda: describe_step(player, view.sample), frame)
-        board.post(
-            "prediction",
-            revision,
-            lambda: describe_prediction(timeline, self.points, player.example),
-            picture,
-        )
+        self.report_step(frame)
+        self.report_prediction(picture)
         board.post("curves", revision, lambda: describe_curves(timeline), chart)
         board.post(
             "weight_curve",
@@ -66,6 +60,25 @@ class Reporter:
             lambda: describe_weight_curve(timeline, followed),
             chart,
         )
+
+    def report_step(self, every: float) -> None:
+        player, sample = self.desk.player, self.desk.view.sample
+        self.board.post(
+            "step", (player.revision, sample, every), lambda: describe_step(player, sample), every
+        )
+
+    def report_prediction(self, every: float) -> None:
+        player = self.desk.player
+        self.board.post(
+            "prediction",
+            player.revision,
+            lambda: describe_prediction(player.timeline, self.points, player.example),
+            every,
+        )
+
+    def report_studies(self) -> None:
+        for name, result in self.desk.studies.results.items():
+            self.board.show(name, result)
 
     def _new_points(self) -> Points | None:
         self.points = describe_points(self.desk.player.timeline.dataset)

@@ -21,6 +21,11 @@ export interface Parts {
   landscape: Landscape | null;
   sweep: SweepResult | null;
   notice: Notice;
+  saving: Saving;
+  classroom: Classroom;
+  calls: Calls;
+  question: Question | null;
+  reply: Reply | null;
 }
 export interface Setup {
   edition: number;
@@ -460,6 +465,90 @@ export interface Notice {
   };
   number: number;
 }
+export interface Saving {
+  saved: boolean;
+}
+/**
+ * For the teacher alone.
+ */
+export interface Classroom {
+  on: boolean;
+  pupils: number;
+  answered: number;
+}
+/**
+ * Goes up whenever pupils who try a copy are to come back.
+ */
+export interface Calls {
+  count: number;
+}
+export interface Question {
+  poll: number;
+  round: number;
+  stage: "open" | "collected" | "revealed";
+  form: "number" | "sign" | "mistake";
+  value: ValueOutput | null;
+  phase: number | null;
+  aided: boolean;
+  choices: Choice[];
+  practice: Practice | null;
+  totals: Total[] | null;
+  solution: Solution | null;
+}
+/**
+ * Layer 1 is the first after the input. Neurons, sources and the batch's samples count from 0.
+ */
+export interface ValueOutput {
+  kind: "activation" | "delta" | "error" | "weight" | "bias";
+  layer: number;
+  neuron: number;
+  /**
+   * @default 0
+   */
+  source: number;
+  /**
+   * @default 0
+   */
+  sample: number;
+}
+export interface Choice {
+  key: string;
+  name: string;
+}
+/**
+ * The link opens this network, for a teacher to set as homework.
+ */
+export interface Practice {
+  values: ValueOutput[];
+  link: string;
+}
+export interface Total {
+  name: string;
+  count: number;
+  right: boolean;
+}
+/**
+ * `usual` holds what the mistakes would have given, for a show of hands.
+ */
+export interface Solution {
+  number: number | null;
+  choice: Choice | null;
+  hint: string | null;
+  usual: WrongNumber[];
+}
+export interface WrongNumber {
+  name: string;
+  number: number;
+}
+/**
+ * One pupil's own answer, for that pupil alone.
+ */
+export interface Reply {
+  poll: number;
+  text: string;
+  credited: boolean | null;
+  feedback: string | null;
+}
 export interface Messages {
   hello: Own | Follow;
   command:
@@ -484,7 +573,16 @@ export interface Messages {
     | CheckGradient
     | CompareGradients
     | SurveyLandscape
-    | Sweep;
+    | Sweep
+    | StartClass
+    | EndClass
+    | CallBack
+    | Ask
+    | PlantMistake
+    | Conduct
+    | Answer
+    | FreshNumbers
+    | Practise;
 }
 /**
  * The first message of a room's owner. If there is no such room yet, `start` makes it.
@@ -789,4 +887,99 @@ export interface Sweep {
    * @default 1000
    */
   epochs?: number;
+}
+/**
+ * The notation is the one that the teacher sees, so that pupils of every language see it too.
+ */
+export interface StartClass {
+  type: "start_class";
+  /**
+   * @default "layers"
+   */
+  notation?: "layers" | "neurons";
+}
+export interface EndClass {
+  type: "end_class";
+}
+export interface CallBack {
+  type: "call_back";
+}
+/**
+ * With `aided`, the formula stays on show, without its result.
+ */
+export interface Ask {
+  type: "ask";
+  value: ValueInput;
+  /**
+   * @default false
+   */
+  sign_only?: boolean;
+  /**
+   * @default false
+   */
+  aided?: boolean;
+}
+/**
+ * Layer 1 is the first after the input. Neurons, sources and the batch's samples count from 0.
+ */
+export interface ValueInput {
+  kind: "activation" | "delta" | "error" | "weight" | "bias";
+  layer: number;
+  neuron: number;
+  /**
+   * @default 0
+   */
+  source?: number;
+  /**
+   * @default 0
+   */
+  sample?: number;
+}
+/**
+ * Without a mistake, draws one: the teacher's screen is on the wall.
+ */
+export interface PlantMistake {
+  type: "plant_mistake";
+  /**
+   * @default null
+   */
+  mistake?: "sign" | "no_slope" | "twice" | "one_path" | "transpose" | "too_early" | "factor" | "bias" | null;
+}
+/**
+ * `collect` ends a round and gives the hints, but not the value. `withdraw` ends the question.
+ */
+export interface Conduct {
+  type: "collect" | "another_round" | "reveal" | "withdraw";
+}
+/**
+ * A number as it was typed, a sign or a mistake. `poll` keeps a late answer out of the next round.
+ */
+export interface Answer {
+  type: "answer";
+  poll: number;
+  text: string;
+}
+/**
+ * The same network with friendly numbers of its own. Without a number, draws one.
+ */
+export interface FreshNumbers {
+  type: "fresh_numbers";
+  /**
+   * @default null
+   */
+  number?: number | null;
+}
+/**
+ * The next question of a practice, or else the first one about fresh numbers.
+ */
+export interface Practise {
+  type: "practise";
+  /**
+   * @default "layers"
+   */
+  notation?: "layers" | "neurons";
+  /**
+   * @default null
+   */
+  number?: number | null;
 }

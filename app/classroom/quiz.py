@@ -1,0 +1,189 @@
+"""Puts questions about the step on a desk, and keeps that step still until they are answered."""
+
+import math
+import random
+
+from app import links
+from app.classroom import commands
+from app.classroom.exercises import exercise, questioned
+from app.classroom.masking import phase_of
+from app.classroom.mistakes import Mistake, distinguishable, faulty
+from app.classroom.poll import Poll, Practice
+from app.classroom.questions import Value
+from app.live.commands import Cancel, Command, GoToPhase, Look, Move, Play, Selection, SetPace
+from app.live.desk import Desk
+from app.live.player import Trial
+from bpengine import Experiment, InputError, limits
+
+
+class Quiz:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.poll: Poll | None = None
+        self.number = 0
+        """Counts the rounds of all questions."""
+        self._revision = 0
+
+    @property
+    def is_hiding(self) -> bool:
+        return self.poll is not None and self.poll.is_hidden
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the step that the question is about has left the desk."""
+        return self.poll is not None and self._revision != self.desk.player.revision
+
+    def obey(self, command: Command) -> None:
+        match command:
+            case commands.Ask(value=value):
+                self._put(
+                    Poll(form="sign" if command.sign_only else "number", value=value, aided=command.aided)
+                )
+            case commands.PlantMistake(mistake=mistake):
+                self._check_closed()
+                self._put(Poll(form="mistake", planted=mistake or self._draw_mistake()))
+            case commands.Conduct(type="withdraw"):
+                self.withdraw()
+            case commands.Conduct():
+                self._conduct(command)
+            case commands.FreshNumbers(number=number):
+                self._check_closed()
+                self._begin_exercise(number)
+            case commands.Practise():
+                self._practise(command)
+            case _:
+                self._steer(command)
+
+    def answer(self, pupil: str, command: commands.Answer) -> None:
+        if self.poll is None or self.poll.stage != "open" or command.poll != self.number:
+            raise InputError("This round is over, so your answer was not counted.")
+        self.poll.take(pupil, command.text, self.desk.player.trace)
+
+    def withdraw(self) -> None:
+        if self.poll and self.poll.planted and not self.is_stale:
+            self.desk.player.show_trial(None)
+        self.poll = None
+
+    def resume(self, poll: Poll) -> None:
+        """Makes this the question about the step on the desk. A faulty step is worked anew."""
+        player = self.desk.player
+        if poll.planted:
+            player.show_trial(Trial("faulty", faulty(player.timeline.peek(), poll.planted)))
+            player.go_to_phase(player.last_phase)
+        self.poll, self._revision = poll, player.revision
+
+    def _put(self, poll: Poll) -> None:
+        desk, player = self.desk, self.desk.player
+        self._check_closed()
+        if player.trial and player.trial.kind != "faulty":
+            raise InputError("This sample is only being tried. Go back to the run to ask a question.")
+        if poll.value and not math.isfinite(poll.value.of(player.timeline.peek())):
+            raise InputError("This value has outgrown the computer, so it cannot be asked for.")
+        if self.poll:
+            poll.follow(self.poll)
+        if poll.value:
+            phase, computing = player.phase, self._last_phase(poll)
+            player.show_trial(None)
+            player.go_to_phase(computing if phase >= computing and not poll.practice else computing - 1)
+        self.resume(poll)
+        self.number += 1
+        desk.look(desk.view.replace(detail="formula", panel="prediction", selection=None))
+        self._point_at_value()
+
+    def _conduct(self, command: commands.Conduct) -> None:
+        if (poll := self.poll) is None:
+            raise InputError("No question has been asked.")
+        if command.type == "another_round":
+            poll.stage, poll.round, poll.answers = "open", poll.round + 1, {}
+            self.number += 1
+            self.desk.player.go_to_phase(min(self.desk.player.phase, self._last_phase(poll)))
+        elif command.type == "reveal":
+            poll.stage = "revealed"
+        elif poll.is_hidden:
+            poll.stage = "collected"
+        self.show_solution()
+
+    def show_solution(self) -> None:
+        if self.poll and self.poll.value and not self.poll.is_hidden:
+            self.desk.player.go_to_phase(self._last_phase(self.poll))
+        self._point_at_value()
+
+    def _steer(self, command: Command) -> None:
+        """While a value is hidden, the teacher can look around, and step up to the phase that computes it."""
+        if not (self.poll and self.poll.is_hidden):
+            self.desk.obey(command)
+            return
+        phase, last = self.desk.player.phase, self._last_phase(self.poll)
+        match command:
+            case Move(by="phase", back=back) if phase != (0 if back else last):
+                self.desk.obey(command)
+                self._point_at_value()
+            case GoToPhase(phase=wanted) if wanted <= last:
+                self.desk.obey(command)
+                self._point_at_value()
+            case Look() | Cancel() | Play(playing=False) | SetPace(pace="phase"):
+                self.desk.obey(command)
+            case _:
+                self._check_closed()
+
+    def _check_closed(self) -> None:
+        if self.is_hiding:
+            raise InputError("A question is open. Reveal its answer or close it first.")
+
+    def _last_phase(self, poll: Poll) -> int:
+        player = self.desk.player
+        return phase_of(poll.value, len(player.trace.layers)) if poll.value else player.last_phase
+
+    def _point_at_value(self) -> None:
+        if self.poll is None or (value := self.poll.value) is None:
+            return
+        of_parameter = value.kind in ("weight", "bias")
+        selection = Selection(
+            layer=value.layer,
+            neuron=value.neuron,
+            source=value.source if value.kind == "weight" else None,
+            bias=value.kind == "bias",
+            topic="change" if of_parameter else "sum" if value.kind == "activation" else "error",
+            phase=self.desk.player.phase,
+        )
+        self.desk.look(self.desk.view.replace(selection=selection, sample=value.sample))
+
+    def _draw_mistake(self) -> Mistake:
+        if mistakes := distinguishable(self.desk.player.timeline.peek()):
+            return random.choice(mistakes)
+        raise InputError("In this step no mistake would show. Try another step, or fresh numbers.")
+
+    def _begin_exercise(self, number: int | None) -> Experiment:
+        fresh = exercise(self.desk.player.timeline.saved(), number or random.randint(2, limits.SEED))
+        self.desk.open(fresh)
+        self.desk.player.go_to_phase(0)
+        return fresh
+
+    def _practise(self, command: commands.Practise) -> None:
+        poll = self.poll
+        if poll and poll.practice and poll.value in poll.practice.values[:-1]:
+            practice = poll.practice
+            value = practice.values[practice.values.index(poll.value) + 1]
+        else:
+            link = links.encode(self._begin_exercise(command.number))
+            practice = Practice(values=self._practised(command.notation), link=link)
+            value = practice.values[0]
+        training = self.desk.player.timeline.training
+        # Only the formula shows the previous change and the penalties.
+        aided = value.kind in ("weight", "bias") and any((training.momentum, training.l1, training.l2))
+        self.poll = None
+        self._put(Poll(form="number", value=value, aided=aided, practice=practice))
+
+    def _practised(self, notation: links.Notation) -> list[Value]:
+        """One of each kind, in the order of the step."""
+        trace = self.desk.player.trace
+        errors = [
+            Value(
+                kind="error" if notation == "neurons" and layer.arriving is not None else "delta",
+                layer=number,
+                neuron=0,
+            )
+            for number, layer in enumerate(trace.layers, 1)
+        ]
+        parameters = [value for value in questioned(trace) if value.kind in ("weight", "bias")]
+        return [Value(kind="activation", layer=1, neuron=0), *reversed(errors), *parameters]

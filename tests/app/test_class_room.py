@@ -1,0 +1,70 @@
+"""What a class keeps over a restart, and the links that invite to it."""
+
+import json
+
+import pytest
+from ifaddr import IP, Adapter
+
+from app.classroom import poll
+from app.classroom.invitation import invite
+from app.classroom.room import ClassRoom
+from app.live.viewer import Viewer
+from app.protocol import COMMAND
+from bpengine import InputError, Timeline, files
+
+TEACHER, PUPIL = Viewer(is_owner=True), Viewer(is_owner=False, pupil="a" * 32)
+ASK = {"type": "ask", "value": {"kind": "delta", "layer": 1, "neuron": 0}}
+
+
+def new_room():
+    return ClassRoom(Timeline(files.example("by-hand")), "by-hand")
+
+
+def obey(room, viewer, **command):
+    room.obey(viewer, COMMAND.validate_python(command))
+    room.work()
+
+
+@pytest.mark.parametrize(("question", "text"), [(ASK, "0.25"), ({"type": "plant_mistake"}, "bias")])
+def test_a_round_survives_a_restart_and_ends_with_the_class(question, text):
+    room, restarted = new_room(), new_room()
+    obey(room, TEACHER, type="start_class", notation="neurons")
+    obey(room, TEACHER, **question)
+    obey(room, PUPIL, type="answer", poll=1, text=text)
+    restarted.recall(json.loads(json.dumps(room.memo())))
+    restarted.work()
+    assert restarted.welcomes(PUPIL)
+    assert restarted.quiz.poll == room.quiz.poll
+    assert restarted.desk.view.notation == "neurons"
+    assert restarted.board.parts["step"][-400:] == room.board.parts["step"][-400:]
+    obey(restarted, TEACHER, type="end_class")
+    assert not restarted.welcomes(PUPIL)
+    assert PUPIL.pupil not in json.dumps(restarted.memo())
+
+
+def test_a_round_takes_only_so_many_answers(monkeypatch):
+    monkeypatch.setattr(poll, "MOST_ANSWERS", 1)
+    room = new_room()
+    obey(room, TEACHER, **ASK)
+    obey(room, PUPIL, type="answer", poll=1, text="1")
+    with pytest.raises(InputError, match="at most"):
+        obey(room, Viewer(is_owner=False, pupil="b" * 32), type="answer", poll=1, text="1")
+
+
+@pytest.mark.parametrize(
+    ("page", "listening", "direct", "reach", "link"),
+    [
+        ("http://localhost:8000/", "127.0.0.1", True, "closed", "http://localhost:8000/"),
+        ("http://127.0.0.1:8000/", "0.0.0.0", True, "laptop", "http://192.168.1.20:8000/"),
+        ("http://localhost:9000/", "0.0.0.0", False, "local", "http://localhost:9000/"),
+        ("https://school.example/maths/", "127.0.0.1", False, "public", "https://school.example/maths/"),
+    ],
+)
+def test_the_link_has_an_address_that_phones_can_reach(monkeypatch, page, listening, direct, reach, link):
+    adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.4", "wlan0": "192.168.1.20"}
+    monkeypatch.setattr(
+        "ifaddr.get_adapters",
+        lambda: [Adapter(name, name, [IP(ip, 24, name)]) for name, ip in adapters.items()],
+    )
+    invitation = invite(page, "ABCDEF", listening, direct, 30)
+    assert (invitation.reach, invitation.links[0].address) == (reach, f"{link}join/ABCDEF")
