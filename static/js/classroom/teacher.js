@@ -1,4 +1,69 @@
-export const classButton = () => "";
-export const teachingItems = () => "";
-export const teachingBar = () => "";
-export function startTeaching() {}
+// Where a class, its questions and the practice enter the page. The rest is fetched when it is needed.
+
+import { computed, effect, signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { notation, part, ready } from "../room/state.js";
+import { drawer, toggleDrawer } from "../views/drawer.js";
+import { menuItem } from "../views/widgets.js";
+
+export const classIsOn = computed(() => Boolean(part("classroom").value?.on));
+const isTeaching = computed(() => classIsOn.value || Boolean(part("question").value));
+const bars = signal(/** @type {Record<string, () => unknown>} */ ({}));
+
+export function toggleClassPanel() {
+  if (!classIsOn.value) send({ type: "start_class", notation: notation.value });
+  return toggleDrawer("class", async () => (await import("./panel.js")).classPanel());
+}
+
+export const toggleAsking = () =>
+  toggleDrawer("ask", async () => (await import("./asking.js")).askingPanel());
+
+export const practise = () => send({ type: "practise", notation: notation.value });
+
+export const classButton = () =>
+  html`<button data-control="class" aria-expanded=${
+    drawer.value?.name === "class"
+  } @click=${toggleClassPanel}>${t("Class")}</button>`;
+
+export const teachingItems = () => [
+  menuItem(t("Ask a question"), toggleAsking),
+  classIsOn.value ? "" : menuItem(t("Practise alone"), practise),
+];
+
+export const teachingBar = () => Object.values(bars.value).map((bar) => bar());
+
+export function startTeaching() {
+  /** @type {(name: string, bar: () => unknown) => void} */
+  const add = (name, bar) => void (bars.value = { ...bars.peek(), [name]: bar });
+  effect(() => {
+    if (isTeaching.value) import("./bar.js").then(({ bar }) => add("teaching", bar));
+  });
+  const stop = ready.subscribe((isReady) => {
+    if (!isReady) return;
+    stop();
+    if (new URLSearchParams(location.search).has("class")) {
+      import("./away.js").then(({ stayInTouch }) => add("away", stayInTouch()));
+    }
+    if (takeParameter("practice")) {
+      const asked = new URLSearchParams(location.search).get("notation");
+      send({
+        type: "practise",
+        notation: asked === "layers" || asked === "neurons" ? asked : notation.value,
+      });
+    }
+  });
+}
+
+/**
+ * Whether the address has this parameter. It is removed, so that a reload does not act on it again.
+ * @param {string} name
+ */
+export function takeParameter(name) {
+  const address = new URL(location.href);
+  const found = address.searchParams.has(name);
+  address.searchParams.delete(name);
+  if (found) history.replaceState(null, "", address);
+  return found;
+}

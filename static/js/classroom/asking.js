@@ -1,0 +1,103 @@
+// The drawer in which the teacher chooses a question. It follows the selection, or else the next phase.
+
+import { computed, signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { range } from "../base/arrays.js";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { depth, part, selection, setup, status } from "../room/state.js";
+import { layerName } from "../step/names.js";
+import { byNeuron } from "../step/notation.js";
+import { costPhase, phaseAt } from "../step/phases.js";
+import { drawer } from "../views/drawer.js";
+import { checkbox, choiceField } from "../views/widgets.js";
+import { classIsOn } from "./teacher.js";
+import { valueSymbol } from "./wording.js";
+
+/** @import { Messages, ValueOutput as Value } from "../protocol.d.ts" */
+
+const [signOnly, aided] = [signal(false), signal(false)];
+
+/** @returns {Omit<Value, "sample">} */
+function suggest() {
+  const [thing, now] = [selection.value, status.value.phase];
+  const asked = part("question").value?.value;
+  const isSpent = asked?.layer === thing?.layer && asked?.neuron === thing?.neuron && thing?.topic;
+  if (thing?.layer && !thing.target && thing.phase === now && !isSpent) {
+    const { layer, neuron, source, bias } = thing;
+    const ofNeuron = now <= layer ? "activation" : "delta";
+    return { kind: source != null ? "weight" : bias ? "bias" : ofNeuron, layer, neuron, source: source ?? 0 };
+  }
+  const { kind, layer } = phaseAt(now + 1 === costPhase(depth.value) ? now + 2 : now + 1, depth.value);
+  return {
+    kind: kind === "forward" ? "activation" : kind === "update" ? "weight" : "delta",
+    layer,
+    neuron: 0,
+    source: 0,
+  };
+}
+
+// As text, so that what the teacher chose by hand holds until the suggestion itself changes.
+const suggestion = computed(() => JSON.stringify([suggest(), setup.value.layers]));
+const chosen = signal({ over: "", changes: /** @type {Partial<Value>} */ ({}) });
+const changes = computed(() => chosen.value.over === suggestion.value ? chosen.value.changes : {});
+
+/** @param {Partial<Value>} more */
+const choose = (more) =>
+  void (chosen.value = { over: suggestion.value, changes: { ...changes.value, ...more } });
+
+/** @param {Messages["command"]} command */
+function put(command) {
+  send(command);
+  drawer.value = null;
+}
+
+function content() {
+  const { layers } = setup.value;
+  const step = part("step").value;
+  const value = { ...suggest(), ...changes.value, sample: step.row };
+  const hasE = byNeuron.value && step.layers[value.layer - 1].arriving;
+  const asked = {
+    ...value,
+    kind: value.kind === "delta" && hasE ? /** @type {const} */ ("error") : value.kind,
+  };
+  /** @type {[Value["kind"], string][]} */
+  const kinds = [["activation", t("Activation")], ["delta", t("Error")], ["weight", t("New weight")], [
+    "bias",
+    t("New bias"),
+  ]];
+  /** @type {(count: number) => [number, string][]} */
+  const numbered = (count) => range(count).map((index) => [index, String(index + 1)]);
+  const ask = () => put({ type: "ask", value: asked, sign_only: signOnly.value, aided: aided.value });
+  return html`
+    ${choiceField(t("Value"), kinds, value.kind, (kind) => choose({ kind }))}
+    ${choiceField(
+      t("Layer"),
+      range(depth.value).map((index) => [index + 1, layerName(index + 1)]),
+      value.layer,
+      (layer) => choose({ layer, neuron: 0, source: 0 }),
+    )}
+    ${choiceField(t("Neuron"), numbered(layers[value.layer]), value.neuron, (neuron) => choose({ neuron }))}
+    ${value.kind === "weight"
+      ? choiceField(
+        t("From neuron"),
+        numbered(layers[value.layer - 1]),
+        value.source,
+        (source) => choose({ source }),
+      )
+      : ""}
+    ${checkbox(t("Ask only for its sign"), signOnly.value, (on) => signOnly.value = on)}
+    ${checkbox(t("Show the formula as a help"), aided.value, (on) => aided.value = on)}
+    <button class="primary ask" @click=${ask}>${t("Hide and ask")} ${valueSymbol(asked)}</button>
+    ${classIsOn.value
+      ? ""
+      : html`<p class="muted">${t("No class is on, so this is for a show of hands.")}</p>`}
+    <hr>
+    <div class="actions">
+      <button @click=${() => put({ type: "plant_mistake" })}>${t("Find the mistake")}</button>
+      <button @click=${() => send({ type: "fresh_numbers" })}>${t("Fresh numbers")}</button>
+    </div>
+  `;
+}
+
+export const askingPanel = () => ({ title: t("Ask a question"), content });

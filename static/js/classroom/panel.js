@@ -1,0 +1,94 @@
+// The Class drawer: how pupils join, and what is kept about them.
+
+import { signal } from "@preact/signals-core";
+import { html } from "lit-html";
+import { t } from "../base/i18n.js";
+import { send } from "../room/connection.js";
+import { ownRoom } from "../room/own.js";
+import { askRoom } from "../room/requests.js";
+import { part } from "../room/state.js";
+import { drawer } from "../views/drawer.js";
+import { choiceField } from "../views/widgets.js";
+
+/**
+ * As app/classroom/invitation.py sends it.
+ * @typedef {object} Invitation
+ * @property {"closed" | "laptop" | "local" | "public"} reach
+ * @property {{ address: string, qr_code: string }[]} links
+ * @property {number} keep_days
+ */
+
+const chosen = signal(0);
+
+export async function classPanel() {
+  const page = new URL(".", document.baseURI);
+  const response = await askRoom(`invitation?${new URLSearchParams({ page: page.origin + page.pathname })}`);
+  const invitation = await response?.json();
+  return { title: t("Class"), content: () => content(invitation) };
+}
+
+function endClass() {
+  send({ type: "end_class" });
+  drawer.value = null;
+}
+
+/** @param {Invitation} [invitation] */
+function content(invitation) {
+  const { key } = ownRoom.value;
+  const link = invitation?.links[chosen.value] ?? invitation?.links[0];
+  const address = link?.address ?? new URL(`join/${key}`, document.baseURI).href;
+  return html`
+    ${warning(invitation?.reach)}
+    ${link
+      ? html`<img class="qr-code ${invitation?.reach}" src=${link.qr_code} alt=${t("QR code of the link")}>`
+      : ""}
+    <a class="join" href=${address} target="_blank">${address.replace(/^http:\/\//, "")}</a>
+    <p class="actions spread">
+      <span>${t("Code")} <b class="class-code">${key}</b></span>
+      <span role="status">${t("Pupils: {count}", { count: part("classroom").value.pupils })}</span>
+    </p>
+    <div class="actions">
+      <button @click=${() => send({ type: "call_back" })}>${t("Call everyone back")}</button>
+      <button @click=${endClass}>${t("End the class")}</button>
+    </div>
+    ${invitation ? help(invitation) : ""}
+  `;
+}
+
+/** @param {Invitation["reach"]} [reach] */
+function warning(reach) {
+  if (reach === "closed") {
+    return html`<p class="unreachable">${
+      t("Phones cannot join yet: Backflow listens only on this computer. To open it to the room, start it again with:")
+    } <code>backflow serve --host 0.0.0.0</code></p>`;
+  }
+  if (reach !== "local") return "";
+  return html`<p class="unreachable">${
+    t("This link works only on this computer. Join the room’s network, and open Backflow by this computer’s address there.")
+  }</p>`;
+}
+
+/** @param {Invitation} invitation */
+function help({ links, keep_days }) {
+  /** @type {[number, string][]} */
+  const addresses = links.map(({ address }, index) => [index, new URL(address).hostname]);
+  return html`
+    <details>
+      <summary>${t("If phones cannot connect")}</summary>
+      ${links.length > 1
+        ? choiceField(t("Address"), addresses, chosen.value, (index) => chosen.value = index)
+        : ""}
+      <p>${t(
+        "Phones must be on the same network as the server, and its firewall must let them in. Many school networks keep devices apart: then put this computer and the phones on one hotspot, or run Backflow on the school’s server.",
+      )}</p>
+      <p>${t("With no network at all, ask for a show of hands, or print worksheets.")}</p>
+    </details>
+    <details>
+      <summary>${t("What is stored")}</summary>
+      <p>${t(
+        "No names, accounts or IP addresses. Each phone keeps a random token, and the server keeps that token’s answers to the last few questions. They are erased when you end the class, or else with this room, {days} days after its last use.",
+        { days: keep_days },
+      )}</p>
+    </details>
+  `;
+}

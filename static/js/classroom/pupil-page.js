@@ -1,0 +1,110 @@
+// What a pupil sees: the question on top, and below it whatever the teacher shows.
+
+import { computed } from "@preact/signals-core";
+import { html } from "lit-html";
+import { facts } from "../base/facts.js";
+import { t } from "../base/i18n.js";
+import { island, mounted } from "../base/reactive.js";
+import { formulaBar } from "../formula/bar.js";
+import { drawing } from "../network/drawing.js";
+import { panel } from "../panels/panel.js";
+import { notation, part, ready, setup, stepping } from "../room/state.js";
+import { announcer } from "../views/announcer.js";
+import { dialogView } from "../views/dialog.js";
+import { languageChoice } from "../views/menu.js";
+import { messageView } from "../views/message.js";
+import { strip } from "../views/strip.js";
+import { aid, answerForm, feedback, reply } from "./answering.js";
+import { attendance } from "./following.js";
+import { solution } from "./results.js";
+import { prompt } from "./wording.js";
+
+const isPresent = computed(() => attendance.value === "present" && ready.value);
+const isAsked = computed(() => (part("question").value?.stage ?? "revealed") !== "revealed");
+const hasPanel = computed(() => !isAsked.value && (!stepping.value || setup.value.samples > 1));
+const poll = computed(() => part("question").value?.poll);
+
+function tryIt() {
+  const query = new URLSearchParams({
+    class: facts.code ?? "",
+    calls: String(part("calls").value.count),
+    copy: "",
+    lang: facts.language,
+    notation: notation.value,
+    hide: "class",
+  });
+  location.assign(new URL(`./?${query}`, document.baseURI));
+}
+
+const header = () =>
+  html`<header class="pupil">
+    <h1>Backflow</h1><b class="class-code">${isPresent.value ? facts.code : ""}</b>
+    ${
+    isPresent.value
+      ? html`<button ?disabled=${isAsked.value} @click=${tryIt}>${t("Try it yourself")}</button>`
+      : ""
+  }
+    ${languageChoice()}
+  </header>`;
+
+const comeIntoSight = () => poll.subscribe(() => scrollTo(0, 0));
+
+function question() {
+  const asked = part("question").value;
+  if (!asked) return "";
+  const answering = asked.stage === "open" && !reply.value;
+  return html`<section class="teaching question ${aid(asked)}" aria-label=${t("Question")} ${
+    mounted(comeIntoSight)
+  }>
+    <div class="row">${prompt(asked)} ${answering ? answerForm(asked) : solution(asked)}</div>
+    ${feedback(asked)}
+  </section>`;
+}
+
+const side = () => hasPanel.value ? html`<div class="side">${island(panel)}</div>` : "";
+
+const lesson = () =>
+  html`
+    <main class=${stepping.value ? "stepping" : "running"}>
+      <div class="stage">
+          ${island(question)} ${island(strip)}
+          <div class="middle">${drawing()} ${island(side)}</div>
+          ${stepping.value ? formulaBar() : ""}
+        </div>
+    </main>
+  `;
+
+/** @param {Event & { target: HTMLFormElement }} event */
+function joinAnother(event) {
+  event.preventDefault();
+  const code = String(new FormData(event.target).get("code")).trim().toUpperCase();
+  location.assign(new URL(`join/${code}${location.search}`, document.baseURI));
+}
+
+function door() {
+  if (attendance.value === "joining" || attendance.value === "present") return "";
+  const ended = attendance.value === "ended";
+  return html`
+    <main class="door">
+      <div class="card">
+        <h2 role="status">${ended ? t("The class has ended.") : t("No class is on with this code.")}</h2>
+        <p>${ended
+          ? t("Your answers have been erased.")
+          : t("Check the code. If the class has not begun yet, this page joins it by itself.")}</p>
+        <form class="answer" @submit=${joinAnother}>
+          <input name="code" aria-label=${t("Code")} value=${facts.code} required pattern=" *[A-Za-z2-9]{6} *"
+            title=${t(
+              "Six letters and digits, with no 0 or 1",
+            )} autocomplete="off" autocapitalize="characters" spellcheck="false">
+          <button class="primary">${t("Join")}</button>
+        </form>
+        <a href="./?lang=${facts.language}">${t("Explore Backflow on your own")}</a>
+      </div>
+    </main>
+  `;
+}
+
+const content = () =>
+  isPresent.value ? [island(lesson), island(announcer), island(dialogView)] : island(door);
+
+export const pupilPage = () => html`${island(header)} ${island(content)} ${island(messageView)}`;
