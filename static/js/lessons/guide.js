@@ -80,14 +80,16 @@ export function resume(name) {
   say(t("This lesson came from a file. Open that file again under Lessons."));
 }
 
-let settingUp = Promise.resolve();
+export let settingUp = Promise.resolve();
+let requests = 0;
 
 /** One request at a time, so that quick presses end on the last slide's screen. */
 function setUp() {
-  const wanted = now.peek();
+  const request = ++requests;
   settingUp = settingUp.then(async () => {
-    if (!wanted || wanted.screen !== now.peek()?.screen) return;
-    const commands = wanted.course.commands.slice(wanted.screen.first, wanted.screen.end);
+    if (request !== requests || !now.value) return;
+    const { course, screen } = now.value;
+    const commands = course.commands.slice(screen.first, screen.end);
     await askRoom("slide", { body: JSON.stringify({ commands }) });
   });
 }
@@ -105,7 +107,7 @@ const isPut = computed(() => {
 /** @param {number} by */
 function turn(by) {
   if (!now.value) return;
-  const { course, index } = now.value;
+  const { course, index, screen } = now.value;
   const isOpen = poll.value && poll.value.stage !== "revealed";
   if (by > 0 && (isOpen || isPut.value)) {
     // The room shows the answer itself. Setting it up anew would wipe the class's totals.
@@ -116,7 +118,9 @@ function turn(by) {
   const next = clamp(index + by, 0, course.screens.length - 1);
   if (next === index) return;
   place.value = next;
-  setUp();
+  // An answer in words alone leaves the screen as it is.
+  const { slide, end } = course.screens[next];
+  if (slide !== screen.slide || end !== screen.end || poll.value) setUp();
 }
 
 function askButton() {
@@ -138,7 +142,7 @@ export function bar() {
           <p class=${screen.answered ? "away" : ""}>${inItsLanguage(text)}
             ${question ? html`<b>${inItsLanguage(question.text)}</b>` : ""}</p>
           ${question
-            ? html`<p class=${screen.answered ? "answer" : "away"}>${inItsLanguage(question.answer)}</p>`
+            ? html`<p class=${screen.answered ? "resolved" : "away"}>${inItsLanguage(question.answer)}</p>`
             : ""}
         </div>
       <div class="turning">${askButton()}

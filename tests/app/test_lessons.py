@@ -1,0 +1,213 @@
+"""Lesson files are checked closely, and every claim of a shipped lesson is true of the screen that it sets up."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from app.classroom import lessons
+from app.classroom.commands import Ask
+from app.classroom.room import ClassRoom
+from app.live.viewer import Viewer
+from bpengine import InputError, Timeline, files
+from bpengine.analysis.true_gradient import compare_gradients
+from bpengine.work import finish
+
+OPEN = '{ type = "open", example = "xor" }'
+NOTATIONS = ("layers", "neurons")
+
+
+def course_of(name, notation="layers"):
+    return lessons.parse(lessons.shipped(name)).courses()[notation]
+
+
+class Shown:
+    """A slide, counted from 1, once its training has stopped."""
+
+    def __init__(self, name, number, answered=False, notation="layers"):
+        course = course_of(name, notation)
+        screen = next(
+            each for each in course.screens if (each.slide, each.answered) == (number - 1, answered)
+        )
+        self.slide, self.room = course.slides[screen.slide], ClassRoom(Timeline(files.example("iris")))
+        for command in course.commands[screen.first : screen.end]:
+            self.room.obey(Viewer(is_owner=True), command)
+        player = self.room.desk.player
+        if player.playing:
+            player.set_pace("max")
+        while player.playing:
+            player.work()
+        self.run, self.trace, self.phase = player.timeline, player.trace, player.phase
+        self.score = self.run.score()
+        self.costs = [point.cost for _, point in sorted(self.run.history.items())]
+        self.words = (self.slide.question.answer if answered else self.slide.text).en
+
+    def says(self, *values, places=4):
+        return {round(float(value), places) for value in values} <= set(numbers(self.words))
+
+    def gradients(self):
+        return finish(compare_gradients(self.run, int(self.run.batch[0])))
+
+    def outputs(self):
+        return self.run.network.predict(self.run.dataset.inputs).ravel()
+
+
+def numbers(text):
+    text = re.sub(r"(?<=100)[,\xa0](?=000)", "", text).replace("−", "-")
+    return sorted(float(number.replace(",", ".")) for number in re.findall(r"-?\d+(?:[.,]\d+)?", text))
+
+
+@pytest.mark.parametrize("name", lessons.SHIPPED)
+def test_all_three_languages_give_the_same_numbers(name):
+    lesson = lessons.parse(lessons.shipped(name))
+    questions = [slide.question for slide in lesson.slides if slide.question]
+    texts = [lesson.title, *(each.text for each in (*lesson.slides, *questions))]
+    for text in texts + [question.answer for question in questions]:
+        assert numbers(text.en) == numbers(text.de) == numbers(text.cs), text.en
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_a_question_for_the_class_is_still_open_and_has_the_answer_that_the_slide_gives(notation):
+    slides = course_of("by-hand", notation).slides
+    asking = [number for number, slide in enumerate(slides, 1) if slide.question and slide.question.ask]
+    assert len(asking) == 5
+    for number in asking:
+        before, after = (Shown("by-hand", number, answered, notation) for answered in (False, True))
+        value = before.slide.question.ask
+        assert after.says(value.of(after.trace))
+        before.room.obey(Viewer(is_owner=True), Ask(type="ask", value=value))
+        before.room.quiz.poll.stage = "revealed"
+        before.room.quiz.show_solution()
+        assert before.phase + 1 == after.phase == before.room.desk.player.phase
+
+
+@pytest.mark.parametrize(("notation", "sign"), [("layers", 1), ("neurons", -1)])
+def test_by_hand(notation, sign):
+    def shown(number, answered=False):
+        return Shown("by-hand", number, answered, notation)
+
+    trace = shown(1).trace
+    hidden, output = trace.layers
+    assert shown(1).says(*trace.inputs[0], *trace.targets[0])
+    assert shown(3, True).says(trace.cost)
+    assert shown(4, True).says(*(output.delta[0] if sign > 0 else -output.arriving[0]))
+    assert shown(5, True).says(*(sign * output.weights_before[:, 0] * output.delta[0]))
+    assert not any(layer.z.any() for each in (shown(1), shown(6)) for layer in each.trace.layers)
+    assert shown(6).says(output.weights_before[1, 1], shown(6).trace.layers[1].weights_before[1, 1])
+    assert shown(7).says(trace.training.learning_rate)
+    assert shown(7, True).says(hidden.biases[0])
+    last = shown(8)
+    last.run.advance(1)
+    assert last.says(len(last.run.start), trace.cost, last.run.score().cost, places=3)
+
+
+def test_hidden_layers():
+    assert Shown("hidden-layers", 1).score.accuracy == 1
+    alone = Shown("hidden-layers", 2, True)
+    assert alone.outputs() == approx(0.5, abs=0.01) and alone.says(alone.score.cost, places=3)
+    solved = Shown("hidden-layers", 3)
+    assert solved.says(solved.run.epochs) and solved.score.cost < 0.003 and solved.score.accuracy == 1
+    run = Shown("hidden-layers", 4, True).run
+    active = run.network.respond(run.dataset.inputs)[1] > 0.5
+    assert [run.dataset.inputs[column].tolist() for column in active.T] == [[[1, 0]], [[0, 1]]]
+    assert not Shown("hidden-layers", 5).run.network.parameters.any()
+    twins = Shown("hidden-layers", 5, True)
+    upper, lower = twins.run.network.weights[0]
+    assert upper.any() and upper == approx(lower) and twins.score.accuracy < 1
+    circle = Shown("hidden-layers", 6)
+    assert circle.run.network.layers[1] == 4 and circle.score.accuracy == 1
+
+
+def test_batches():
+    first = Shown("batches", 1, True)
+    hidden = first.trace.layers[0]
+    assert np.sign(hidden.delta[:, 0] * first.trace.inputs[:, 0]).tolist() == [-1, 1, 0, 0]
+    assert first.says(hidden.weight_change[0, 0], places=3)
+    uphill = Shown("batches", 2, True)
+    assert uphill.says(uphill.gradients().pattern.angle, places=0)
+    uphill.run.edit(training=uphill.run.training.replace(batch_size=1, learning_rate=0.01))
+    uphill.run.advance(1)
+    assert uphill.run.score().cost > uphill.score.cost
+    many = Shown("batches", 3)
+    found = many.gradients()
+    assert many.says(
+        len(many.run.dataset), len(many.run.batch), found.pattern.angle, found.batch.angle, places=0
+    )
+    assert all(wider > narrower for wider, narrower in pairwise(found.mean_angles.values()))
+    whole, tens, ones = Shown("batches", 4), Shown("batches", 4, True), Shown("batches", 5)
+    assert whole.says(whole.run.position.step, whole.score.cost, places=1)
+    assert tens.score.cost < 0.02 and tens.says(tens.run.position.step / whole.run.epochs)
+    assert np.diff(ones.costs).max() > 5 * np.diff(tens.costs).max()
+
+
+def test_learning_rate():
+    slow, stuck = Shown("learning-rate", 1), Shown("learning-rate", 2)
+    assert slow.says(len(slow.run.dataset), slow.run.position.step, slow.score.cost, places=2)
+    assert stuck.says(stuck.costs[20], places=2)
+    longer = Shown("learning-rate", 2, True)
+    assert longer.says(longer.run.position.step, longer.score.cost, places=2)
+    bouncing, noisy = Shown("learning-rate", 3), Shown("learning-rate", 4)
+    assert bouncing.score.cost < 0.01 and noisy.score.cost < 0.001
+    assert [each.outputs().min() < -1 for each in (stuck, longer, bouncing, noisy)] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+    wild = Shown("learning-rate", 3, True)
+    assert wild.run.position.step == 10 and wild.score.cost > 100_000
+    assert all(each.says(each.run.training.learning_rate) for each in (slow, stuck, bouncing, noisy))
+
+
+def test_vanishing():
+    chain = Shown("vanishing", 2, True).trace.layers
+    assert not any(layer.z.any() for layer in chain)
+    for errors in ([layer.delta.item() for layer in chain], [layer.arriving.item() for layer in chain]):
+        assert [error / errors[-1] for error in errors] == [1 / 64, 1 / 16, 1 / 4, 1]
+    sigmoid, relu = Shown("vanishing", 3), Shown("vanishing", 3, True)
+    assert all(3.5 < later / earlier < 5 for earlier, later in pairwise(sigmoid.run.measure().delta_sizes))
+    assert sigmoid.score.test_accuracy < 0.13 and relu.score.test_accuracy > 0.7
+    sizes = relu.run.measure().delta_sizes
+    assert max(sizes) / min(sizes) < 3
+
+
+def lesson_with(setup, rest=""):
+    return f'title.en = "T"\n[[slides]]\ntext.en = "Look."\nsetup = [{setup}]\n{rest}'.encode()
+
+
+@pytest.mark.parametrize(
+    ("document", "reason"),
+    [
+        (b"", "title is missing"),
+        (b"title = ", "not valid TOML"),
+        (b"\xff\xfe", "saved as UTF-8"),
+        (b"a = " + b"[" * 5000, "TOML"),
+        (b"#" * 200_001, "at most 200 kB"),
+        (lesson_with(""), "slides[0].setup must begin with an “open”"),
+        (lesson_with(OPEN, 'txet.en = "?"'), "slides[0].txet: there is no such key"),
+        (lesson_with(OPEN, 'text.fr = "?"'), "slides[0].text.fr: there is no such key"),
+        (lesson_with(OPEN, 'question.text.en = "?"'), "slides[0].question.answer is missing"),
+        (lesson_with(OPEN, 'only = "layers"'), "none is left for the notation “neurons”"),
+        (lesson_with('{ type = "open", example = "nor" }'), "no example called “nor”"),
+        (lesson_with(OPEN + ', { type = "undo" }'), "slides[0].setup[1] is not valid"),
+        (lesson_with(OPEN + ', { type = "phase", phase = -1 }'), "setup[1].phase.phase must be at least 0"),
+        (lesson_with(OPEN + ', { type = "look", changes.panle = 1 }'), "setup[1].look.changes.panle: there"),
+        (lesson_with(OPEN + ', { type = "configure", changes.learning_rate = 0 }'), "learning_rate must be"),
+        (lesson_with(OPEN + ', { type = "play" }, { type = "restart" }'), "only “look” may follow “play”"),
+        (lesson_with(OPEN + ', { type = "restart" }' * 50), "slides[0].setup is too long"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_faulty_file_is_refused_with_its_cause(document, reason):
+    with pytest.raises(InputError, match=re.escape(reason)):
+        lessons.parse(document)
+
+
+def test_the_manual_s_example_is_a_lesson_even_as_notepad_saves_it():
+    manual = (Path(__file__).parents[2] / "docs/lessons.md").read_text("utf-8")
+    example = re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1]
+    course = lessons.parse(example.replace("\n", "\r\n").encode("utf-8-sig")).courses()["layers"]
+    assert [(screen.first, screen.end) for screen in course.screens] == [(0, 2), (0, 3), (0, 4), (4, 8)]

@@ -1,0 +1,167 @@
+"""Guided lessons and worksheets, as a teacher uses them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app.classroom import lessons
+from tests.browser.screen import button, layout_faults, press, send, state, wait_for, weights
+from tests.browser.test_projector import serious_violations
+from tests.sockets import Client
+
+
+def said(page):
+    return page.locator(".lesson p:not(.away)")
+
+
+def at_lesson(visit, address, **options):
+    page = visit(address, **options)
+    expect(said(page)).to_be_visible()
+    wait_for(page, "status.value.can_undo")
+    return page
+
+
+def turn(page, key="PageDown"):
+    before = said(page).inner_text()
+    page.keyboard.press(key)
+    expect(said(page)).not_to_have_text(before)
+    page.evaluate("async () => (await import('./static/js/lessons/guide.js')).settingUp")
+
+
+def choose(page, item):
+    button(page, "More").click()
+    button(page, item).click()
+
+
+def test_the_offer_takes_no_room_and_no_keys_and_comes_once(visit):
+    page = visit()
+    offer, drawing = page.locator(".lesson-offer > div"), page.locator(".drawing")
+    expect(offer).to_be_visible()
+    assert page.evaluate("document.activeElement === document.body")
+    with_offer, lowest = drawing.bounding_box(), offer.bounding_box()["y"]
+    for _ in range(6):
+        press(page, "ArrowRight")
+        assert layout_faults(page) == []
+        boxes = [each.bounding_box() for each in page.locator(".drawing :is(.label, .neuron) > rect").all()]
+        assert max(box["y"] + box["height"] for box in boxes) <= lowest + 1
+    press(page, "ArrowLeft", 6)
+    assert serious_violations(page) == []
+    button(page, "No, thanks").click()
+    assert drawing.bounding_box() == pytest.approx(with_offer, abs=0.5)
+    page.reload()
+    expect(page.locator(".neuron").first).to_be_visible()
+    expect(offer).to_have_count(0)
+
+
+def test_the_remote_moves_both_ways_and_a_reload_loses_nothing(visit):
+    page = visit()
+    button(page, "New here? Take the first lesson").click()
+    expect(said(page)).to_contain_text("gets the inputs 3 and 1")
+    assert "lesson=by-hand" in page.url
+    for _ in range(7):
+        page.keyboard.press("PageDown")
+    expect(said(page)).to_contain_text("What is δ of the upper one?")
+    wait_for(page, "setup.value.example === 'by-hand' && status.value.phase === 4")
+    expect(page.locator(".drawing")).not_to_contain_text("0.0625")
+    start = weights(page)
+    press(page, "n", 4)
+    assert weights(page) != start
+    page.reload()
+    expect(said(page)).to_contain_text("What is δ of the upper one?")
+    assert state(page, "[status.value.step, status.value.phase]") == [1, 1]
+    turn(page, "ArrowLeft")
+    wait_for(page, "status.value.step === 0 && status.value.phase === 4")
+    assert weights(page) == start
+    assert serious_violations(page) == []
+    button(page, "Leave the lesson").click()
+    assert "lesson=" not in page.url
+    press(page, "PageDown")
+    assert state(page, "status.value.phase") == 5
+
+
+@pytest.mark.parametrize("name", lessons.SHIPPED)
+@pytest.mark.parametrize(("language", "size"), [("de", (1280, 720)), ("cs", (1024, 768))], ids=str)
+def test_every_slide_fits_a_projector(visit, name, language, size):
+    page = at_lesson(visit, f"?lesson={name}&lang={language}", size=size)
+    page.keyboard.press("f")
+    course = lessons.parse(lessons.shipped(name)).courses()["neurons" if language == "cs" else "layers"]
+    for index, screen in enumerate(course.screens):
+        if index:
+            turn(page)
+        slide = course.slides[screen.slide]
+        expect(said(page)).to_contain_text(
+            getattr(slide.question.answer if screen.answered else slide.text, language)
+        )
+        assert layout_faults(page) == [], index
+        assert page.locator(".drawing").bounding_box()["height"] > 300
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_slide_s_question_goes_to_the_class_and_the_next_press_reveals_it(visit, server):
+    page = at_lesson(visit, "?lesson=by-hand")
+    send(page, "start_class")
+    turn(page)
+    button(page.locator(".lesson"), "Ask the class").click()
+    key = page.evaluate("JSON.parse(sessionStorage['backflow.room']).key")
+    with Client.pupil(server.url, key) as pupil:
+        question = pupil.until(lambda parts: parts.get("question"))["question"]
+        pupil.send("answer", poll=question["poll"], text="1/2")
+        wait_for(page, "part('classroom').value.answered === 1")
+        turn(page)
+        expect(said(page)).to_contain_text("0.5. Its sum is")
+        assert (
+            pupil.until(lambda parts: parts["question"]["solution"])["question"]["solution"]["number"] == 0.5
+        )
+        turn(page)
+        pupil.until(lambda parts: parts["question"] is None and parts["status"]["phase"] == 2)
+
+
+def test_a_lesson_is_downloaded_changed_and_opened_again(visit, tmp_path):
+    page = visit("?lang=en")
+    choose(page, "Lessons")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download: Why errors vanish").click()
+    assert serious_violations(page) == []
+    text, own = download.value.path().read_text("utf-8"), tmp_path / "own.toml"
+    own.write_text(text.replace("phase = 6", 'phase = "six"'), "utf-8")
+    page.locator("#lesson-file").set_input_files(own)
+    expect(page.get_by_role("alert")).to_contain_text("slides[0].setup[9].phase.phase must be a whole number")
+    own.write_text(text.replace("A chain", "<i>My</i> chain"), "utf-8")
+    page.locator("#lesson-file").set_input_files(own)
+    expect(said(page)).to_contain_text("<i>My</i> chain")
+    wait_for(page, "setup.value.layers.join() === '1,1,1,1,1'")
+    page.reload()
+    expect(said(page)).to_contain_text("<i>My</i> chain")
+
+
+def test_an_unknown_lesson_is_named(visit):
+    expect(visit("?lesson=nothing").get_by_role("alert")).to_have_text("There is no lesson called “nothing”.")
+
+
+def test_a_worksheet_s_link_opens_that_very_exercise(visit, server):
+    page = visit()
+    press(page, "Shift+ArrowRight")
+    on_show = [weights(page), state(page, "Array.from(part('step').value.inputs)")]
+    choose(page, "Worksheets")
+    page.get_by_role("combobox", name="Variants").select_option("3")
+    page.get_by_role("dialog").get_by_role("combobox", name="Notation").select_option(index=1)
+    button(page, "Make the sheets").click()
+    with page.expect_popup() as popup:
+        page.get_by_role("link", name="Open to print").click()
+    assert serious_violations(page) == []
+    sheets = popup.value.locator("article.sheet")
+    expect(sheets).to_have_count(3)
+    first, _, third = (
+        visit(sheet.locator("a").get_attribute("href").removeprefix(server.url)) for sheet in sheets.all()
+    )
+    assert [weights(first), state(first, "Array.from(part('step').value.inputs)")] == on_show
+    wait_for(third, "view.value.notation === 'neurons'")
+    printed = sheets.nth(2).locator("svg").first.text_content().replace("−", "-")
+    assert weights(third) != weights(first)
+    assert all(f"{weight:g}" in printed for layer in weights(third) for weight in layer)
+
+
+def test_a_network_too_large_for_a_worksheet_is_refused(visit):
+    page = visit("?example=mnist")
+    choose(page, "Worksheets")
+    button(page, "Make the sheets").click()
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("too large to work by hand")
