@@ -108,7 +108,7 @@ class Page:
 
     async def start_class(self) -> None:
         await self.send("start_class")
-        await self.until(b"classroom", bool)
+        await self.until(b"classroom", lambda classroom: classroom["on"])
 
     @classmethod
     async def _connect(cls, server: Server, key: str, acknowledges: bool = True) -> "Page":

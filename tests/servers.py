@@ -9,6 +9,10 @@ import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import psutil
+
+SERVE = [sys.executable, "-c", "from app.cli import main; main()", "serve", "--no-browser"]
+
 
 @dataclass
 class Server:
@@ -19,6 +23,12 @@ class Server:
     def url(self):
         return f"http://127.0.0.1:{self.port}/"
 
+    def connections(self):
+        sockets = psutil.Process(self.process.pid).net_connections()
+        return sum(
+            each.status == psutil.CONN_ESTABLISHED and each.laddr.port == self.port for each in sockets
+        )
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -26,21 +36,13 @@ def free_port():
 
 
 @contextmanager
-def running_server(folder, port=None, **settings):
-    """Keeps its rooms in `folder`. Settings are named as in `Settings`."""
+def running_server(folder, port=None, *, log=None, **settings):
+    """Keeps its rooms in `folder`. Settings are named as in `Settings`. `log` is an open file."""
     port = port or free_port()
-    settings = {"database_url": f"sqlite:///{folder}/rooms.db", **settings}
+    settings = {"host": "127.0.0.1", "database_url": f"sqlite:///{folder}/rooms.db", **settings}
     environment = {f"BACKFLOW_{name.upper()}": str(value) for name, value in settings.items()}
-    command = [
-        sys.executable,
-        "-c",
-        "from app.cli import main; main()",
-        "serve",
-        "--no-browser",
-        "--port",
-        str(port),
-    ]
-    server = Server(port, subprocess.Popen(command, env=os.environ | environment))
+    command = [*SERVE, "--port", str(port)]
+    server = Server(port, subprocess.Popen(command, env=os.environ | environment, stdout=log, stderr=log))
     try:
         _wait_until_healthy(server)
         yield server

@@ -2,11 +2,18 @@
 
 import json
 import secrets
+import ssl
 import struct
 import time
+from contextlib import suppress
 
+import httpx2
 import numpy as np
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+
+# For plain HTTP, which needs none of the certificates that a client would otherwise load each time.
+PLAIN = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def new_key():
@@ -32,13 +39,14 @@ def decode(frame):
 
 class Client:
     def __init__(self, url, key, hello, **options):
-        self.url, self.key, self.secret = url, key, hello.get("secret")
-        self.parts = {}
+        """A hello that is text is sent as it is."""
+        self.url, self.key, self.secret = url, key, None if isinstance(hello, str) else hello.get("secret")
+        self.parts, self.options = {}, options
         self._connection = connect(
             f"{url.replace('http', 'ws', 1)}rooms/{key}/socket", max_size=None, **options
         )
         self.socket = self._connection.__enter__()
-        self.socket.send(json.dumps(hello))
+        self.socket.send(hello if isinstance(hello, str) else json.dumps(hello))
 
     @classmethod
     def owner(cls, url, example="xor", **options):
@@ -52,20 +60,50 @@ class Client:
         return client
 
     @classmethod
-    def pupil(cls, url, key, token=None):
-        return cls(url, key, {"type": "follow", "pupil": token or secrets.token_hex(16)})
+    def teacher(cls, url, example="xor", **options):
+        client = cls.owner(url, example, **options)
+        client.send("start_class")
+        client.until(lambda parts: parts["classroom"]["on"])
+        return client
+
+    @classmethod
+    def pupil(cls, url, key, token=None, **options):
+        return cls(url, key, {"type": "follow", "pupil": token or secrets.token_hex(16)}, **options)
 
     def again(self, url=None):
         """The same owner on a new connection, as after a reload."""
-        return Client(url or self.url, self.key, {"type": "own", "secret": self.secret})
+        return Client(url or self.url, self.key, {"type": "own", "secret": self.secret}, **self.options)
 
     def send(self, type, **fields):
         self.socket.send(json.dumps({"type": type, **fields}))
 
+    def send_all(self, messages):
+        """Sends them as they are, for as long as the server listens."""
+        with suppress(ConnectionClosed):
+            for message in messages:
+                self.socket.send(message)
+
+    def post(self, path, content=b""):
+        return httpx2.post(
+            f"{self.url}rooms/{self.key}/{path}",
+            content=content,
+            headers={"Backflow-Secret": self.secret},
+            verify=self.options.get("ssl", PLAIN),
+            trust_env=False,
+            timeout=120,
+        )
+
+    def train(self):
+        """At full speed, and with no goal to stop at."""
+        self.send("configure", changes={"epochs": None, "target_cost": None})
+        self.send("pace", pace="max")
+        self.send("play", playing=True)
+
     def receive(self, timeout=30):
         frame = decode(self.socket.recv(timeout))
-        self.socket.send("ack")
         self.parts |= frame
+        with suppress(ConnectionClosed):
+            self.socket.send("ack")
         return frame
 
     def until(self, condition, timeout=60):
@@ -80,8 +118,30 @@ class Client:
         """Sends a command that must be refused, and returns the reason."""
         self.parts.pop("notice", None)
         self.send(type, **fields)
-        notice = self.until(lambda parts: "notice" in parts)["notice"]
-        return notice["template"].format(**notice["values"])
+        self.until(lambda parts: "notice" in parts)
+        return self.notice
+
+    @property
+    def notice(self):
+        return self.parts["notice"]["template"].format(**self.parts["notice"]["values"])
+
+    def verdict(self):
+        """How the hello was answered: "welcome", or a close code. Either way the socket is then closed."""
+        with self:
+            try:
+                self.until(lambda parts: True)
+            except ConnectionClosed as closed:
+                return closed.rcvd and closed.rcvd.code
+        return "welcome"
+
+    def close_code(self):
+        """Receives frames until the server closes the socket."""
+        try:
+            for _ in range(10_000):
+                self.receive()
+        except ConnectionClosed as closed:
+            return closed.rcvd and closed.rcvd.code
+        raise AssertionError("the socket stayed open")
 
     def close(self):
         self.socket.close()

@@ -8,8 +8,8 @@ from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from starlette.websockets import WebSocketState
 
 from app import limits
+from app.classroom.commands import Answer
 from app.gate import Gate
-from app.live.commands import RunCommand
 from app.live.parts.notice import notice_of
 from app.live.room import Room
 from app.live.viewer import Viewer
@@ -115,7 +115,7 @@ def _submit(text: str, rooms: Rooms, room: Room, viewer: Viewer) -> None:
         with named_errors():
             command = COMMAND.validate_json(text)
         # Here already, since a rebuild that merely waits in the inbox moves the room to the slow lane.
-        if not viewer.is_owner and isinstance(command, RunCommand):
+        if not viewer.is_owner and not isinstance(command, Answer):
             raise not_allowed
         rooms.submit(room, viewer, command)
     except InputError as error:

@@ -1,0 +1,78 @@
+"""Rooms share the scheduler fairly, and fail alone."""
+
+import asyncio
+import threading
+
+import pytest
+
+from app.live.commands import Play, SetPace
+from app.live.room import Room
+from app.live.scheduler import Scheduler
+from app.live.viewer import Viewer
+from bpengine import Timeline, load
+
+
+def training_room(scheduler):
+    experiment = load("xor")
+    room = Room(Timeline(experiment.replace(training={"learning_rate": 1.0})))
+    room.viewers = frozenset([owner := Viewer(is_owner=True)])
+    room.inbox += [(owner, SetPace(type="pace", pace="max")), (owner, Play(type="play", playing=True))]
+    scheduler.wake(room)
+    return room
+
+
+async def goes_on(room):
+    revision = room.desk.player.revision
+    async with asyncio.timeout(60):
+        while room.desk.player.revision < revision + 20:
+            await asyncio.sleep(0.005)
+
+
+def with_scheduler(scenario):
+    async def run():
+        scheduler = Scheduler()
+        try:
+            await scenario(scheduler)
+        finally:
+            scheduler.close()
+
+    asyncio.run(run())
+
+
+@pytest.mark.parametrize("method", ["work", "report", "obey", "welcomes"])
+def test_a_failing_room_stops_no_other(method, caplog):
+    async def scenario(scheduler):
+        sound, broken = training_room(scheduler), training_room(scheduler)
+        setattr(broken, method, lambda *_: 1 / 0)
+        await goes_on(sound)
+        assert "ZeroDivisionError" in caplog.text
+        delattr(broken, method)
+        assert await scheduler.ask(broken, lambda: 42) == 42
+
+    with_scheduler(scenario)
+
+
+def test_long_work_in_one_room_holds_up_no_other():
+    async def scenario(scheduler):
+        light, heavy, release = training_room(scheduler), training_room(scheduler), threading.Event()
+        await goes_on(heavy)
+        long_work = asyncio.create_task(scheduler.ask(heavy, lambda: release.wait(90), heavy=True))
+        await goes_on(light)
+        release.set()
+        assert await long_work
+
+    with_scheduler(scenario)
+
+
+def test_rooms_that_are_always_asked_starve_no_other():
+    async def scenario(scheduler):
+        quiet = training_room(scheduler)
+        for room in [training_room(scheduler) for _ in range(3)]:
+
+            def again(room=room):
+                room.ask(again)
+
+            again()
+        await goes_on(quiet)
+
+    with_scheduler(scenario)

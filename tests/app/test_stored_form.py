@@ -1,0 +1,107 @@
+"""What is stored of a room brings the same room back."""
+
+import gzip
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from app.classroom.room import ClassRoom
+from app.live.viewer import Viewer
+from app.protocol import COMMAND
+from app.storage import form
+from app.storage.database import Database, Entry
+from app.storage.form import PIECES, Snapshot
+from bpengine import Run, Timeline, files, load
+
+SAMPLE = Path(__file__).parent / "stored" / "format-1.sql"
+POINTS = np.random.default_rng(0).normal(size=(7001, 3)).tolist()
+NETWORK = {"layers": [2, 3, 1], "activations": ["tanh", "sigmoid"]}
+OWN_DATA = {
+    "inline": {"inputs": [row[:2] for row in POINTS], "targets": [[float(row[2] > 0)] for row in POINTS]},
+    "table": {
+        "table": {
+            "columns": ["a", "b", "kind"],
+            "rows": [[a, b if a < 2 else None, "ja\n" if c > 0 else "né"] for a, b, c in POINTS],
+        }
+    },
+}
+
+
+def obey(room, type, **fields):
+    room.inbox.append((Viewer(is_owner=True), COMMAND.validate_python({"type": type, **fields})))
+    while room.inbox or room.desk.player.seeking:
+        room.work()
+
+
+def room_for(name):
+    return ClassRoom(
+        Timeline(load({"network": NETWORK, "data": OWN_DATA[name]} if name in OWN_DATA else name))
+    )
+
+
+@pytest.mark.parametrize("name", ["iris", "by-hand", "mnist", *OWN_DATA])
+def test_a_room_comes_back_with_its_past_and_its_future(name):
+    room = room_for(name)
+    obey(room, "move", by="sample")
+    obey(room, "set_sample", part="inputs", neuron=1, value=0.25)
+    obey(room, "configure", changes={"momentum": 0.5})
+    obey(room, "move", by="sample")
+    obey(room, "phase", phase=3)
+    twin = form.unpack(Snapshot.of(room).pack(PIECES))
+    assert twin.memo() == room.memo()
+    one, other = room.desk.player.timeline, twin.desk.player.timeline
+    assert files.dumps(other.saved()) == files.dumps(one.saved())
+    for step in (30, 1, 0):
+        one.seek(step)
+        other.seek(step)
+        assert other.network.parameters.tolist() == one.network.parameters.tolist()
+
+
+@pytest.mark.parametrize(
+    ("command", "changed"),
+    [
+        ({"type": "cancel", "job": "sweep"}, set()),
+        ({"type": "phase", "phase": 2}, {"memo"}),
+        ({"type": "move", "by": "epoch"}, {"run"}),
+        ({"type": "set_sample", "part": "inputs", "neuron": 0, "value": 1}, {"run"}),
+        ({"type": "reshape", "hidden": [5]}, {"run"}),
+        ({"type": "choose_data", "data": {"name": "iris"}}, {"run", "data"}),
+    ],
+)
+def test_only_what_changed_is_written(command, changed):
+    room = room_for("table")
+    before = Snapshot.of(room)
+    obey(room, **command)
+    after = Snapshot.of(room)
+    assert after.changed_since(before) == changed
+    assert json.loads(gzip.decompress(after.pack(["run"])["run"]))["data"].keys() == {"edits"}
+
+
+def test_the_stored_sample_of_format_1_opens(tmp_path):
+    """Never regenerate the sample: schools have such rooms. A new format gets a sample of its own."""
+    with closing(sqlite3.connect(tmp_path / "rooms.db")) as connection:
+        connection.executescript(SAMPLE.read_text("utf-8"))
+    database = Database(f"sqlite:///{tmp_path}/rooms.db")
+    room = form.unpack(database.take_over(database.entry("SAMPLE")))
+    run, player = Run(load("mazur")), room.desk.player
+    run.step()
+    assert player.timeline.network.parameters == pytest.approx(run.network.parameters, abs=1e-12)
+    assert (player.timeline.position.step, player.example, player.phase) == (1, "mazur", 4)
+    assert room.welcomes(Viewer(is_owner=False))
+    assert [answer.text for answer in room.quiz.poll.answers.values()] == ["0,25"]
+
+
+def test_only_the_last_to_load_a_room_can_save_it(tmp_path):
+    database, pieces = Database(f"sqlite:///{tmp_path}/new/rooms.db"), dict.fromkeys(PIECES, b"old")
+    first, second = (Entry("ABCDEF", "hash", holder, 0) for holder in ("first", "second"))
+    assert database.save(first, {"memo": b"alone"}) == "missing"
+    assert database.save(first, pieces) == "saved"
+    assert database.save(second, pieces) == "taken"
+    assert database.take_over(second) == pieces
+    assert database.save(first, {"run": b"stale"}) == "taken"
+    assert database.save(second, {"memo": b"new"}) == "saved"
+    assert database.take_over(second) == {**pieces, "memo": b"new"}
