@@ -14,8 +14,8 @@ from pydantic_core import to_json
 
 from app.live.editing import output_for
 from app.live.room import Room
-from bpengine import Experiment, InputError, Run, tables
-from bpengine.data import Dataset, TableData
+from bpengine import Experiment, InputError, Run, files, tables
+from bpengine.data import Dataset, InlineData, TableData
 from bpengine.data.tabular import Choices, default_test_share
 from bpengine.experiment import Architecture, Training
 from bpengine.tables import Cell, ReadOptions, Table
@@ -77,6 +77,15 @@ def build(packed: bytes, choices: Choices) -> tuple[TableData, Dataset]:
     return data.portable(dataset), dataset
 
 
+def unpack(document: bytes) -> tuple[Experiment, Dataset | None]:
+    """An experiment file with its samples. Built-in ones are left to the server, whose rooms share them."""
+    experiment = files.parse(document)
+    if not isinstance(data := experiment.data, TableData | InlineData):
+        return experiment, None
+    dataset = data.build(experiment.network.layers[-1])
+    return experiment.replace(data=data.portable(dataset)), dataset
+
+
 def experiment_for(data: TableData, dataset: Dataset, title: str, former: Run | None = None) -> Experiment:
     """A network that learns these samples as it is, or the former one where it has the same kind of task."""
     inputs, outputs = dataset.inputs.shape[1], dataset.targets.shape[1]
@@ -88,10 +97,11 @@ def experiment_for(data: TableData, dataset: Dataset, title: str, former: Run | 
         )
     output, cost = output_for(dataset)
     hidden = max(6, min(inputs, 12), min(outputs, 24))
+    # A linear output needs shorter steps, and so do many inputs, which often move together.
+    rate = (0.03 if output == "linear" else 0.1) * min(1, 20 / inputs)
     training = Training(
         cost="cross_entropy" if output == "sigmoid" else cost,
-        # With a linear output, the longest stable step shrinks as the hidden layer grows.
-        learning_rate=0.03 if output == "linear" else 0.1,
+        learning_rate=float(f"{rate:.1g}"),
         batch_size=1 if len(dataset) < 50 else 10 if len(dataset) < 5000 else 32,
     )
     network = Architecture(layers=[inputs, hidden, outputs], activations=["tanh", output])

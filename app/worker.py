@@ -4,6 +4,7 @@ It is no pool from the standard library, since those cannot call off work that h
 """
 
 import asyncio
+import gc
 import multiprocessing
 import signal
 from collections.abc import Callable
@@ -15,8 +16,8 @@ from bpengine import InputError
 
 Answer = TypeVar("Answer")
 
-# Work on fewer bytes takes a few milliseconds, and should wait neither for the process nor behind others.
-SMALL_BYTES = 50_000
+# Work on fewer bytes is over in a blink, and should wait neither for the process nor behind others.
+SMALL_BYTES = 300_000
 WAITING_BYTES = 256 * 2**20
 IDLE_SECONDS = 120
 
@@ -85,9 +86,12 @@ class _Process:
 def _serve(pipe: "Connection[Any, Any]") -> None:
     """Ends when the pipe closes, so that it never outlives the server."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Collecting while millions of cells are made would take a third of the time.
+    gc.disable()
     with suppress(EOFError, ConnectionError):
         while True:
             try:
                 pipe.send((pipe.recv()(), None))
             except InputError as error:
                 pipe.send((None, (error.template, error.values)))
+            gc.collect()

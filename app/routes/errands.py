@@ -54,6 +54,8 @@ class _Errand:
             if not working.done():
                 raise HTTPException(CALLED_OFF)
             return working.result()
+        except asyncio.CancelledError:
+            raise InputError("The server is stopping, so that was not done.") from None
         finally:
             working.cancel()
             leaving.cancel()

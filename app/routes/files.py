@@ -7,14 +7,13 @@ from typing import Literal
 
 from fastapi import APIRouter, FastAPI, Response
 
-from app import links
+from app import links, own_tables
 from app.i18n import Language
-from app.own_tables import Shelf
 from app.routes import tables
 from app.routes.errands import Errand, uncompressed
-from app.worker import Worker
+from app.worker import SMALL_BYTES, Worker
 from bpengine import Experiment, files, limits
-from bpengine.data import Dataset, InlineData, TableData
+from bpengine.data import InlineData, TableData
 from bpengine.export import Format, export_network, history_csv, trace_csv
 
 BYTES_A_NUMBER = 10
@@ -22,7 +21,7 @@ BYTES_A_NUMBER = 10
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.worker, app.state.shelf = Worker(), Shelf()
+    app.state.worker, app.state.shelf = Worker(), own_tables.Shelf()
     yield
     app.state.worker.stop()
 
@@ -34,7 +33,7 @@ router.include_router(tables.router)
 @router.post("/open", status_code=204)
 async def open_file(errand: Errand) -> None:
     document = await errand.body(limits.FILE_BYTES)
-    experiment, dataset = await errand.work(_unpack, document, size=len(document))
+    experiment, dataset = await errand.work(own_tables.unpack, document, size=len(document))
     await errand.ask(lambda: errand.room.desk.open(experiment, dataset=dataset), heavy=True)
 
 
@@ -72,16 +71,9 @@ async def export_history(errand: Errand, lang: Language = "en") -> Response:
 async def export(errand: Errand, to: Format) -> Response:
     run = await errand.timeline()
     parts = run.network, run.dataset.encoding, run.experiment.title
-    return uncompressed(await errand.work(export_network, *parts, to, size=BYTES_A_NUMBER * len(run.start)))
-
-
-def _unpack(document: bytes) -> tuple[Experiment, Dataset | None]:
-    """Built-in samples are left to the server, whose rooms share them."""
-    experiment = files.parse(document)
-    if not isinstance(data := experiment.data, TableData | InlineData):
-        return experiment, None
-    dataset = data.build(experiment.network.layers[-1])
-    return experiment.replace(data=data.portable(dataset)), dataset
+    # Just importing onnx would hold up the server.
+    size = BYTES_A_NUMBER * len(run.start) + SMALL_BYTES * (to == "onnx")
+    return uncompressed(await errand.work(export_network, *parts, to, size=size))
 
 
 def _size(experiment: Experiment) -> int:

@@ -89,14 +89,15 @@ def _useful(profiles: list[Profile]) -> list[str]:
 
 
 def _profile(name: str, cells: Sequence[Cell], last: bool) -> Profile:
-    present = [cell for cell in cells if cell is not None]
-    distinct = set(present)
-    numbers = [cell for cell in distinct if isinstance(cell, float)]
-    words = len(distinct) - len(numbers)
-    numeric = words == 0 or len(numbers) > max(4, 2 * words)
-    whole = words == 0 and all(number.is_integer() for number in numbers)
+    distinct = set(cells)
+    present = [cell for cell in cells if cell is not None] if None in distinct else cells
+    distinct.discard(None)
+    numbers = list(map(type, distinct)).count(float)
+    words = len(distinct) - numbers
+    numeric = words == 0 or numbers > max(4, 2 * words)
+    whole = all(isinstance(cell, float) and cell.is_integer() for cell in distinct)
     unique = len(distinct) == len(present) > 2
-    running = ID_NAME.search(name) or (not last and _counts_up(present))
+    running = ID_NAME.search(name) or (whole and not last and _counts_up(present))
 
     kind: Kind
     if len(distinct) == 1:

@@ -22,7 +22,11 @@ const page = signal(0);
 effect(() => void (preview.value, search.value = "", page.value = 0));
 
 export function columnList() {
-  const all = preview.value?.columns ?? [];
+  const { columns = [], choices } = preview.value ?? {};
+  // In a long list, the target would be out of sight at its end.
+  const leads = (/** @type {Column} */ { name }) =>
+    Number(columns.length > FEW && choices?.target.includes(name));
+  const all = columns.toSorted((one, other) => leads(other) - leads(one));
   const found = all.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()));
   return html`
     ${all.length > FEW ? tools(found) : ""}
