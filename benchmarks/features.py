@@ -2,6 +2,7 @@
 
 The small table has 300 rows of 5 columns, and the large one 100,000 of 28 (20 MB). Worksheets come in 3 and
 in 30 variants. A command's time includes starting Python, and opening the saved run that it works on.
+The command line gives the step as JSON, and the others as CSV.
 While the page waits, another room is asked something over and over; its slowest answer is the last column.
 """
 
