@@ -29,12 +29,13 @@ WATCH_FIRST_DRAWING = """new MutationObserver((_, observer) => {
 }).observe(document, { childList: true, subtree: true })"""
 
 # From a key going down to the end of the first frame in which the phase strip has changed.
-WATCH_KEY = """() => { window.answered = new Promise((resolve) => addEventListener("keydown", (event) => {
+WATCH_KEYS = """window.answers = [];
+addEventListener("keydown", (event) => {
   new MutationObserver((_, observer) => {
     observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
+    requestAnimationFrame(() => setTimeout(() => answers.push(performance.now() - event.timeStamp)));
   }).observe(document.querySelector(".strip"), { attributes: true, subtree: true });
-}, { once: true, capture: true })); }"""
+}, { capture: true });"""
 
 WATCH_RUNNING = """async (seconds) => {
   const { status } = await import("./static/js/room/state.js");
@@ -61,7 +62,7 @@ def opened(browser: Browser, address: str, slowdown: int = 1) -> Iterator[Page]:
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
         context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-        page.add_init_script(WATCH_FIRST_DRAWING)
+        page.add_init_script(f"{WATCH_FIRST_DRAWING};{WATCH_KEYS}")
         page.goto(address)
         page.wait_for_function("() => window.drawn")
         yield page
@@ -80,12 +81,10 @@ def key_press(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
     for example in ("xor", "iris", "mnist"):
         with opened(browser, f"{url}?example={example}") as page:
             page.wait_for_timeout(2500)
-            times = []
             for _ in range(35):
-                page.evaluate(WATCH_KEY)
                 page.keyboard.press("PageDown")
-                times.append(page.evaluate("window.answered"))
-                page.wait_for_timeout(150)
+                page.wait_for_timeout(250)
+            times = page.evaluate("window.answers")
         yield (
             f"Key press to changed frame, `{example}`",
             f"{statistics.median(times):.0f} ms, at worst {max(times):.0f}",

@@ -34,7 +34,9 @@ class Board:
         if encoded != self.parts.get(name):
             self._draft[name] = encoded
         rest = max(every, (time.monotonic() - began) / TIME_SHARE, len(encoded) / BYTES_PER_SECOND)
-        self._rests_until[name] = began + rest
+        # A part that came a little late rests that much less, so that its rate holds whenever the turns fall.
+        late = began - self._rests_until.get(name, 0.0)
+        self._rests_until[name] = began + rest - (late if 0 < late < every else 0.0)
 
     def show(self, name: str, part: Part | None) -> None:
         """Posts a part that is made already, unless this very one is up."""

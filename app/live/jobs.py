@@ -5,9 +5,9 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-Outcome = TypeVar("Outcome")
+from app.live.slices import slice_seconds
 
-SLICE_SECONDS = 0.002
+Outcome = TypeVar("Outcome")
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Job(Generic[Outcome]):
 
     def work(self) -> bool:
         """Works for about one slice, and says whether the job is finished."""
-        deadline = time.perf_counter() + SLICE_SECONDS
+        deadline = time.perf_counter() + slice_seconds.get()
         try:
             while time.perf_counter() < deadline:
                 self.share_done = next(self.slices)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.live.commands import Pace
-from app.live.jobs import SLICE_SECONDS, Job
+from app.live.jobs import Job
+from app.live.slices import slice_seconds
 from bpengine import Timeline, Trace
 from bpengine.run import NO_GOAL, Goal, Stop
 
@@ -158,7 +159,7 @@ class Player:
         steps, began = int(min(self._slice_steps, self._steps_owed)), time.perf_counter()
         self._advance(steps)
         self._steps_owed -= steps
-        fitting = steps * SLICE_SECONDS / (time.perf_counter() - began + 1e-6)
+        fitting = steps * slice_seconds.get() / (time.perf_counter() - began + 1e-6)
         self._slice_steps = max(1, int(min(fitting, 4 * self._slice_steps)))
 
     def _next_phase(self) -> None:

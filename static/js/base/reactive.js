@@ -108,6 +108,15 @@ export function measured() {
   return { size, track };
 }
 
+// In a frame on another site, a browser may refuse all storage. The page then remembers nothing.
+for (const name of /** @type {const} */ (["localStorage", "sessionStorage"])) {
+  try {
+    globalThis[name].getItem("");
+  } catch {
+    Object.defineProperty(globalThis, name, { value: { getItem: () => null, setItem() {} } });
+  }
+}
+
 /**
  * A signal that survives a reload.
  * @template T

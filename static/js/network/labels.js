@@ -7,6 +7,7 @@ import { stepping } from "../room/state.js";
 import { phase, reading } from "../step/moment.js";
 import { errorOf, letters } from "../step/notation.js";
 import { errorPhase } from "../step/phases.js";
+import { sourceOf } from "../step/reading.js";
 import { keyOf, subject } from "../step/subject.js";
 import { pointOn } from "./edges.js";
 import { centreOf, SMALL, tagOf, tagText, TITLES } from "./layout.js";
@@ -245,9 +246,11 @@ export const labels = computed(() => {
   const note = thing && callout(thing, placed, obstacles);
   if (note) placed.push(note);
 
+  // While a δ is being asked for, the products would do the class's work.
+  const isHeldBack = (/** @type {Edge} */ edge) => Number.isNaN(now.complete.delta(sourceOf(edge)));
   const discussed = edges.value.filter(isDiscussed);
   const carried = stepping.value && phase.value.kind === "backward"
-    ? discussed.filter(({ layer }) => layer === activeLayer.value)
+    ? discussed.filter((edge) => edge.layer === activeLayer.value && !isHeldBack(edge))
     : [];
   const byStrength = (/** @type {Edge[]} */ some, /** @type {(edge: Edge) => number} */ valueOf) =>
     some.toSorted((one, other) => Math.abs(valueOf(other)) - Math.abs(valueOf(one))).slice(

@@ -4,7 +4,7 @@ import { effect } from "@preact/signals-core";
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { connected } from "../room/connection.js";
-import { message } from "../room/state.js";
+import { message, part } from "../room/state.js";
 import { iconButton } from "./widgets.js";
 
 const SHOWN_MS = 12000;
@@ -14,11 +14,18 @@ effect(() => {
   return () => clearTimeout(timer ?? undefined);
 });
 
+const unsaved = () =>
+  part("saving").value?.saved === false
+    ? html`<div class="message lasting" role="status">${
+      t("Not being saved: the server cannot write to its database. You can carry on.")
+    }</div>`
+    : "";
+
 export function messageView() {
   if (!connected.value) {
     return html`<div class="message" role="alert">${t("No connection to the server. Trying again…")}</div>`;
   }
-  if (!message.value) return "";
+  if (!message.value) return unsaved();
   return html`<div class="message" role="alert">${message.value.text}${
     iconButton("close", t("Close"), () => message.value = null)
   }</div>`;
