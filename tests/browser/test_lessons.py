@@ -16,7 +16,7 @@ def said(page):
 def at_lesson(visit, address, **options):
     page = visit(address, **options)
     expect(said(page)).to_be_visible()
-    wait_for(page, "status.value.can_undo")
+    wait_for_slide(page)
     return page
 
 
@@ -24,6 +24,10 @@ def turn(page, key="PageDown"):
     before = said(page).inner_text()
     page.keyboard.press(key)
     expect(said(page)).not_to_have_text(before)
+    wait_for_slide(page)
+
+
+def wait_for_slide(page):
     page.evaluate("async () => (await import('./static/js/lessons/guide.js')).settingUp")
 
 
@@ -157,6 +161,7 @@ def test_a_worksheet_s_link_opens_that_very_exercise(visit, server):
     wait_for(third, "view.value.notation === 'neurons'")
     printed = sheets.nth(2).locator("svg").first.text_content().replace("−", "-")
     assert weights(third) != weights(first)
+    expect(third.locator(".lesson-offer")).to_have_count(0)
     assert all(f"{weight:g}" in printed for layer in weights(third) for weight in layer)
 
 

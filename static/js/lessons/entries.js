@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals-core";
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { island, remembered } from "../base/reactive.js";
+import { hidden } from "../files/hidden.js";
 import { part, ready, stepping } from "../room/state.js";
 import { iconButton, menuItem } from "../views/widgets.js";
 import { listenForRemote, presenting, projectorControls, togglePresenting } from "./projector.js";
@@ -20,6 +21,9 @@ export const presentingItems = () => [
   menuItem(t("Worksheets"), async () => (await import("./worksheets.js")).showWorksheets()),
 ];
 
+// Whoever came by a teacher's link has an exercise, which a lesson would replace.
+const hasTask = hidden.length > 0 || /[#?&](x=|class\b|practice\b)/.test(location.href);
+
 /** The offer lies in the drawing's footer, so it waits while that has something to say. */
 const hasRoom = computed(() => {
   const { batch_size, trial } = part("step").value;
@@ -27,7 +31,7 @@ const hasRoom = computed(() => {
 });
 
 function offer() {
-  if (offered.value || guide.value?.lesson.value || !hasRoom.value) return "";
+  if (hasTask || offered.value || guide.value?.lesson.value || !hasRoom.value) return "";
   const begin = async () => (await loadGuide()).beginShipped(FIRST_LESSON);
   return html`
     <div class="lesson-offer">
