@@ -33,12 +33,18 @@ class MaskingReporter(Reporter):
         )
 
     def report_prediction(self, every: float) -> None:
-        """The maps and the scores are made of activations."""
+        """The maps and the scores are made of activations. Only a mean over several samples tells nothing."""
         if self.hidden is None or self.hidden.kind != "activation":
             super().report_prediction(every)
             return
         unknown = dict.fromkeys(("accuracy", "test_cost", "test_accuracy", "measured"))
-        self.board.post("prediction", "hidden", lambda: Prediction(cost=math.nan, dead=[], **unknown))
+        timeline = self.desk.player.timeline
+
+        def bare() -> Prediction:
+            cost = timeline.score().cost if len(timeline.dataset) > 1 else math.nan
+            return Prediction(cost=cost, dead=[], **unknown)
+
+        self.board.post("prediction", ("hidden", self.desk.player.revision), bare)
 
     def report_studies(self) -> None:
         if self.hidden is None:

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import get_args
 
-from app.classroom.masking import phase_of
 from app.classroom.mistakes import MISTAKES, candidates
 from app.classroom.poll import Form, Poll, Practice, Sign, Stage, sign_of
 from app.classroom.questions import Value
@@ -58,7 +57,6 @@ class Solution(Part):
 
     number: float | None
     choice: Choice | None
-    hint: str | None
     usual: list[WrongNumber]
 
 
@@ -68,8 +66,6 @@ class Question(Part):
     stage: Stage
     form: Form
     value: Value | None
-    phase: int | None
-    """The phase that computes the value."""
     aided: bool
     choices: list[Choice]
     practice: Practice | None
@@ -94,7 +90,6 @@ def describe_question(poll: Poll, number: int, trace: Trace) -> Question:
         stage=poll.stage,
         form=poll.form,
         value=poll.value,
-        phase=phase_of(poll.value, len(trace.layers)) if poll.value else None,
         aided=poll.aided,
         choices=_choices(poll.form),
         practice=poll.practice,
@@ -138,6 +133,5 @@ def _solution(poll: Poll, trace: Trace) -> Solution:
     return Solution(
         number=number,
         choice=next((choice for choice in _choices(poll.form) if choice.key == key), None),
-        hint=MISTAKES[poll.planted].hint if poll.planted else None,
         usual=[WrongNumber(name=MISTAKES[mistake].name, number=wrong) for mistake, wrong in slips],
     )

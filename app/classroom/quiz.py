@@ -68,8 +68,9 @@ class Quiz:
         """Makes this the question about the step on the desk. A faulty step is worked anew."""
         player = self.desk.player
         if poll.planted:
+            phase = player.phase
             player.show_trial(Trial("faulty", faulty(player.timeline.peek(), poll.planted)))
-            player.go_to_phase(player.last_phase)
+            player.go_to_phase(phase)
         self.poll, self._revision = poll, player.revision
 
     def _put(self, poll: Poll) -> None:
@@ -85,6 +86,9 @@ class Quiz:
             phase, computing = player.phase, self._last_phase(poll)
             player.show_trial(None)
             player.go_to_phase(computing if phase >= computing and not poll.practice else computing - 1)
+        else:
+            # Just before the update, all errors are on show beside the weights that they came from.
+            player.go_to_phase(player.last_phase - 1)
         self.resume(poll)
         self.number += 1
         desk.look(desk.view.replace(detail="formula", panel="prediction", selection=None))

@@ -488,7 +488,6 @@ export interface Question {
   stage: "open" | "collected" | "revealed";
   form: "number" | "sign" | "mistake";
   value: ValueOutput | null;
-  phase: number | null;
   aided: boolean;
   choices: Choice[];
   practice: Practice | null;
@@ -533,7 +532,6 @@ export interface Total {
 export interface Solution {
   number: number | null;
   choice: Choice | null;
-  hint: string | null;
   usual: WrongNumber[];
 }
 export interface WrongNumber {

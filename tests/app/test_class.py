@@ -148,7 +148,7 @@ def test_a_softmax_is_hidden_whole_and_the_scores_with_it(lesson_on):
     parts = lesson.join().parts
     assert parts["setup"]["activations"][1] == "softmax"
     assert np.isnan(parts["step"]["layers"][1]["a"]).all()
-    assert parts["prediction"]["cost"] is parts["prediction"]["confusion"] is None
+    assert parts["prediction"]["accuracy"] is parts["prediction"]["confusion"] is None
 
 
 @pytest.mark.parametrize(
@@ -253,6 +253,7 @@ def test_a_planted_mistake_never_touches_the_run(lesson):
     assert [choice["key"] for choice in question["choices"]] == list(MISTAKES)
     step = lesson.teacher.parts["step"]
     assert (step["trial"], step["layers"][0]["delta"][0]) == ("faulty", pytest.approx(0.0547, abs=1e-4))
+    lesson.teacher.send("move", by="phase")
     assert lesson.teacher.refusal("move", by="phase") == STILL_OPEN
     lesson.answer(pupil, "too_early")
     lesson.conduct("reveal", "revealed")
@@ -294,6 +295,20 @@ def test_practice_goes_through_a_step_and_on_to_fresh_numbers(lesson, notation, 
     kinds += [lesson.put("practise", notation=notation, number=2)["value"]["kind"] for _ in range(5)]
     assert kinds == ["activation", error, error, "weight", "bias", "activation"]
     assert alone.parts["step"]["inputs"].tolist() != [3, 1]
+
+
+def test_a_phone_needs_under_30_kb_for_a_phase(lesson_on):
+    lesson = lesson_on("spiral")
+    pupil, received = lesson.join(), 0
+    phases = pupil.parts["status"]["last_phase"] + 1
+    for phase in [*range(1, phases), 0]:
+        lesson.teacher.send("move", by="phase")
+        while pupil.parts["status"]["phase"] != phase:
+            received += len(frame := pupil.socket.recv(30))
+            pupil.socket.send("ack")
+            pupil.parts |= decode(frame)
+    assert pupil.parts["step"]["number"] == 2
+    assert received / phases < 30_000
 
 
 def test_the_invitation_says_when_the_server_is_closed_to_phones(lesson):

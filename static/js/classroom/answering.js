@@ -60,7 +60,7 @@ export function answerForm({ value, choices, practice }) {
     event.preventDefault();
     answer(String(new FormData(event.target).get("answer")));
   };
-  return html`<form class="answer" @submit=${submit}>
+  return html`<form class="entry" @submit=${submit}>
     <span class="solution">${valueSymbol(value)} =</span>
     <input name="answer" aria-label=${
     t("Your answer")

@@ -29,7 +29,7 @@ export function stayInTouch() {
   listen();
   return () =>
     html`
-      <section class="teaching away" aria-label=${t("Class")}>
+      <section class="teaching on-a-copy" aria-label=${t("Class")}>
         <div class="row">
             <p class="grow" role="status">${ended.value
               ? t("The class has ended.")

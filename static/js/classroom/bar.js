@@ -3,13 +3,14 @@
 import { effect } from "@preact/signals-core";
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
+import { mounted } from "../base/reactive.js";
 import { send } from "../room/connection.js";
-import { notation, part } from "../room/state.js";
 import { ownRoom } from "../room/own.js";
+import { notation, part } from "../room/state.js";
 import { drawer } from "../views/drawer.js";
 import { iconButton } from "../views/widgets.js";
-import { mounted } from "../base/reactive.js";
 import { aid, answerForm, feedback } from "./answering.js";
+import { givens } from "./givens.js";
 import { solution, totals, usualMistakes } from "./results.js";
 import { classIsOn, practise, toggleAsking, toggleClassPanel } from "./teacher.js";
 import { prompt } from "./wording.js";
@@ -20,8 +21,7 @@ import { prompt } from "./wording.js";
  * @param {Conduct["type"]} type
  * @param {string} label
  */
-const conduct = (type, label, look = "") =>
-  html`<button class=${look} @click=${() => send({ type })}>${label}</button>`;
+const conduct = (type, label) => html`<button @click=${() => send({ type })}>${label}</button>`;
 
 const close = () => iconButton("close", t("Close the question"), () => send({ type: "withdraw" }));
 
@@ -59,13 +59,15 @@ function asking(question) {
   const offered = stage !== "revealed" && !question.totals && choices.length
     ? html`<ul class="chips">${choices.map(({ name }) => html`<li>${t(name)}</li>`)}</ul>`
     : "";
-  const unseen = stage === "open" && on ? conduct("collect", t("Show totals")) : "";
+  const round = stage === "open"
+    ? conduct("collect", t("Show totals"))
+    : conduct("another_round", t("Another round"));
   return html`<section class="teaching question ${aid(question)}" aria-label=${t("Question")}>
     <div class="row">
       ${solution(question)} ${prompt(question)}
       ${on ? html`<div class="attendance">${code()}<span role="status">${count}</span></div>` : ""}
       <div class="actions">
-        ${unseen} ${stage === "collected" ? conduct("another_round", t("Another round")) : ""}
+        ${on ? round : ""}
         <button class="primary" @click=${() =>
     stage === "revealed" ? toggleAsking() : send({ type: "reveal" })}>${
     stage === "revealed" ? t("Next question") : t("Reveal")
@@ -107,6 +109,7 @@ function practising(question, { values, link }) {
           "Link for homework",
         )}</a>
       </div>
+      ${givens(question, false)}
     </section>
   `;
 }

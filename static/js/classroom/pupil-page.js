@@ -16,12 +16,13 @@ import { messageView } from "../views/message.js";
 import { strip } from "../views/strip.js";
 import { aid, answerForm, feedback, reply } from "./answering.js";
 import { attendance } from "./following.js";
+import { givens } from "./givens.js";
 import { solution } from "./results.js";
 import { prompt } from "./wording.js";
 
 const isPresent = computed(() => attendance.value === "present" && ready.value);
 const isAsked = computed(() => (part("question").value?.stage ?? "revealed") !== "revealed");
-const hasPanel = computed(() => !isAsked.value && (!stepping.value || setup.value.samples > 1));
+const hasPanel = computed(() => !part("question").value && (!stepping.value || setup.value.samples > 1));
 const poll = computed(() => part("question").value?.poll);
 
 function tryIt() {
@@ -61,6 +62,11 @@ function question() {
   </section>`;
 }
 
+function numbers() {
+  const asked = part("question").value;
+  return asked ? givens(asked, true) : "";
+}
+
 const side = () => hasPanel.value ? html`<div class="side">${island(panel)}</div>` : "";
 
 const lesson = () =>
@@ -69,7 +75,7 @@ const lesson = () =>
       <div class="stage">
           ${island(question)} ${island(strip)}
           <div class="middle">${drawing()} ${island(side)}</div>
-          ${stepping.value ? formulaBar() : ""}
+          ${island(numbers)} ${stepping.value ? formulaBar() : ""}
         </div>
     </main>
   `;
@@ -91,7 +97,7 @@ function door() {
         <p>${ended
           ? t("Your answers have been erased.")
           : t("Check the code. If the class has not begun yet, this page joins it by itself.")}</p>
-        <form class="answer" @submit=${joinAnother}>
+        <form class="entry" @submit=${joinAnother}>
           <input name="code" aria-label=${t("Code")} value=${facts.code} required pattern=" *[A-Za-z2-9]{6} *"
             title=${t(
               "Six letters and digits, with no 0 or 1",

@@ -4,13 +4,14 @@ import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
 import { of, parameterSymbol, symbol } from "../formula/symbols.js";
-import { part } from "../room/state.js";
+import { part, setup } from "../room/state.js";
+import { activationName } from "../step/names.js";
 import { byNeuron, letters } from "../step/notation.js";
 
 /** @import { Question, ValueOutput as Value } from "../protocol.d.ts" */
 
 /** @param {string} shorthand */
-const math = (shorthand) => html`<math>${symbol(shorthand)}</math>`;
+export const math = (shorthand) => html`<math>${symbol(shorthand)}</math>`;
 
 /** @param {Value} value */
 export function valueSymbol({ kind, layer, neuron, source }) {
@@ -35,24 +36,30 @@ export function valueName({ kind, layer, neuron, source, sample }) {
 
 /**
  * Courses differ in the sign of δ, and in the ½ before the cost.
- * @param {Value} value
+ * @param {Value | null} value
  */
-function conventions({ kind }) {
-  if (kind === "activation") return [];
-  const { training } = part("step").value;
-  const { cost, output, target, rate } = letters.value;
-  if (kind === "weight" || kind === "bias") return [`${rate} = ${format(training.learning_rate, 6)}`];
+function conventions(value) {
+  const { training, batch_size: count } = part("step").value;
+  const { cost, output, target, rate, activation } = letters.value;
   const squares = `∑(${target} − ${output})²`;
-  return [
-    kind === "error" ? `e = −∂${cost}/∂${output}` : `δ = ∂${cost}/∂z${byNeuron.value ? " = −e·f′" : ""}`,
-    {
-      quadratic: `${cost} = ½${squares}`,
-      squared: `${cost} = ${squares}`,
-      cross_entropy: t("Cross-entropy"),
-    }[
-      training.cost
-    ],
+  const costs = {
+    quadratic: `${cost} = ½${squares}`,
+    squared: `${cost} = ${squares}`,
+    cross_entropy: t("Cross-entropy"),
+  };
+  const step = [
+    `${rate} = ${format(training.learning_rate, 6)}`,
+    ...(count > 1 ? [t("mean of {count} samples", { count })] : []),
   ];
+  if (!value) return [costs[training.cost], ...step, t("It may lie in the errors or in the update.")];
+  const own = `${activation}: ${activationName(setup.value.activations[value.layer - 1])}`;
+  return {
+    activation: [own],
+    delta: [`δ = ∂${cost}/∂z${byNeuron.value ? " = −e·f′" : ""}`, costs[training.cost], own],
+    error: [`e = −∂${cost}/∂${output}`, costs[training.cost]],
+    weight: step,
+    bias: step,
+  }[value.kind];
 }
 
 /** @param {Question} question */
@@ -64,7 +71,7 @@ export function prompt({ value, form, round }) {
     : valueName(value);
   const notes = [
     ...(round > 1 ? [t("Round {number}", { number: round })] : []),
-    ...(value ? conventions(value) : []),
+    ...conventions(value),
   ];
   return html`
     <div class="prompt" role="status">
