@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import socket
+import ssl
 import struct
 import subprocess
 import sys
@@ -19,6 +20,13 @@ import httpx2
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
+
+# For plain HTTP, which needs none of the certificates that a client would otherwise load each time.
+PLAIN = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+class RefusedError(Exception):
+    pass
 
 
 @dataclass
@@ -38,19 +46,19 @@ class Server:
 
 
 @contextmanager
-def serving(folder: str) -> Iterator[Server]:
+def serving(folder: str, **settings: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-c", "from app.cli import main; main()", "serve", "--no-browser"]
-    settings = {"HOST": "127.0.0.1", "PORT": str(port), "DATABASE_URL": f"sqlite:///{folder}/rooms.db"}
+    settings |= {"HOST": "127.0.0.1", "PORT": str(port), "DATABASE_URL": f"sqlite:///{folder}/rooms.db"}
     environment = os.environ | {f"BACKFLOW_{name}": value for name, value in settings.items()}
     with subprocess.Popen(command, env=environment) as process:
         try:
-            for _ in range(1200):
+            for _ in range(2400):
                 with suppress(httpx2.ConnectError):
-                    httpx2.get(f"http://127.0.0.1:{port}/healthz", trust_env=False, timeout=120)
+                    httpx2.get(f"http://127.0.0.1:{port}/", verify=PLAIN, trust_env=False, timeout=120)
                     break
-                time.sleep(0.1)
+                time.sleep(0.05)
             yield Server(f"127.0.0.1:{port}", psutil.Process(process.pid), Path(folder))
         finally:
             process.terminate()
@@ -90,10 +98,15 @@ class Page:
             {"Backflow-Secret": self.secret},
         )
         options: dict[str, Any] = {"content": content, "headers": headers, "trust_env": False, "timeout": 120}
-        (await asyncio.to_thread(lambda: httpx2.post(url, **options))).raise_for_status()
+        (await asyncio.to_thread(lambda: httpx2.post(url, verify=PLAIN, **options))).raise_for_status()
+
+    def part(self, name: bytes) -> Any:
+        return json.loads(self._parts[name])[1] if name in self._parts else None
 
     async def until(self, name: bytes, condition: Callable[[Any], bool]) -> None:
-        while name not in self._parts or not condition(json.loads(self._parts[name])[1]):
+        while name not in self._parts or not condition(self.part(name)):
+            if notice := self.part(b"notice"):
+                raise RefusedError(notice["template"].format(**notice["values"]))
             self._arrived.clear()
             await asyncio.wait_for(self._arrived.wait(), 60)
 

@@ -27,6 +27,8 @@ def serve(
     """Start the server and open the page."""
     # What is imported stays for good. Searching it for garbage slows the start, and later stalls the stream.
     gc.disable()
+    # BLAS would start threads that are never used.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     import uvicorn
 
     from app.server import create_app

@@ -5,7 +5,6 @@ from contextlib import suppress
 from enum import IntEnum
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-from starlette.websockets import WebSocketState
 
 from app import limits
 from app.classroom.commands import Answer
@@ -29,6 +28,7 @@ ACKNOWLEDGEMENT = "ack"
 class Closed(IntEnum):
     """After a code below 4000, a page connects again."""
 
+    PAGE_LEFT = 1001
     MOVED = 1012
     TRY_LATER = 1013
     BAD_MESSAGE = 4400
@@ -50,7 +50,7 @@ async def room_socket(socket: WebSocket, key: RoomKey) -> None:
         except InputError as refusal:
             code = Closed.TRY_LATER
             await socket.send_bytes(encode("notice", notice_of(refusal)))
-        if socket.application_state is WebSocketState.CONNECTED:
+        if code is not Closed.PAGE_LEFT:
             await socket.close(code)
 
 
@@ -79,8 +79,7 @@ async def _watch(socket: WebSocket, rooms: Rooms, room: Room, viewer: Viewer) ->
     listening = asyncio.create_task(_listen(socket, rooms, room, viewer))
     try:
         done, _ = await asyncio.wait([streaming, listening], return_when=asyncio.FIRST_COMPLETED)
-        # If the page left, both may have failed, and asyncio complains of a failure that nobody looks at.
-        return min(done, key=lambda task: task.exception() is None).result()
+        return done.pop().result()
     finally:
         streaming.cancel()
         listening.cancel()
@@ -88,7 +87,10 @@ async def _watch(socket: WebSocket, rooms: Rooms, room: Room, viewer: Viewer) ->
 
 
 async def _stream(socket: WebSocket, room: Room, viewer: Viewer) -> Closed:
-    dismissal = await viewer.stream(room.board, socket.send_bytes)
+    try:
+        dismissal = await viewer.stream(room.board, socket.send_bytes)
+    except WebSocketDisconnect:
+        return Closed.PAGE_LEFT
     return Closed.MOVED if dismissal == "moved" else Closed.NO_SUCH_ROOM
 
 
@@ -97,6 +99,8 @@ async def _listen(socket: WebSocket, rooms: Rooms, room: Room, viewer: Viewer) -
     while True:
         try:
             text = await socket.receive_text()
+        except WebSocketDisconnect:
+            return Closed.PAGE_LEFT
         except KeyError:
             return Closed.BAD_MESSAGE
         if text == ACKNOWLEDGEMENT and viewer.acknowledge():

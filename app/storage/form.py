@@ -49,6 +49,11 @@ class Snapshot:
         }
         return {name for name in PIECES if changed[name]}
 
+    def numbers_in(self, names: Iterable[str]) -> int:
+        tables = _tables(self.timeline.experiment.data).values()
+        cells = sum(len(rows) * len(rows[0]) for rows in tables if rows)
+        return sum({"data": cells, "run": 3 * len(self.timeline.start), "memo": 0}[name] for name in names)
+
     def pack(self, names: Iterable[str]) -> dict[str, bytes]:
         lines = {"data": _data_lines(self.timeline), "run": _run_lines(self.timeline), "memo": [self.memo]}
         return {name: _gzipped(lines[name]) for name in names}

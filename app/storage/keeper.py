@@ -18,9 +18,10 @@ logger = logging.getLogger(__name__)
 # Seconds between two saves: while stepping, while training fast, and after a failure.
 STEPPING, TRAINING, RETRYING = 0.25, 3.0, 2.0
 SLOW_SECONDS = 4.0
+LARGE_NUMBERS = 100_000
 
-# Apart, so that a database that hangs holds up nothing else.
-_packers = ThreadPoolExecutor(4, thread_name_prefix="pack")
+# Large rooms are packed one at a time, which bounds the memory for it, and small ones never wait for them.
+_small_packer, _large_packer = ThreadPoolExecutor(1, "pack"), ThreadPoolExecutor(1, "pack-large")
 _writers = ThreadPoolExecutor(3, thread_name_prefix="write")
 
 
@@ -64,6 +65,8 @@ class Keeper:
 
     def stop(self) -> None:
         self._task.cancel()
+        # The task refers back to this, which would keep the room in memory until garbage is next collected.
+        del self._task
 
     async def save(self) -> None:
         async with self._saving:
@@ -102,7 +105,8 @@ class Keeper:
         earlier = self._packed
         snapshot, goes_on = await self._scheduler.ask(room, look)
         if changed := snapshot.changed_since(earlier):
-            self._unwritten |= await asyncio.wrap_future(_packers.submit(snapshot.pack, changed))
+            packer = _large_packer if snapshot.numbers_in(changed) > LARGE_NUMBERS else _small_packer
+            self._unwritten |= await asyncio.wrap_future(packer.submit(snapshot.pack, changed))
             if self._packed is earlier:
                 self._packed = snapshot
         if changed or goes_on:

@@ -114,9 +114,9 @@ def test_a_room_that_nobody_watches_does_not_train(server):
         return page.post("save").json()["progress"]["step"]
 
     steps = [saved_step() for _ in range(4)]
-    assert steps[-2] == (step := steps[-1])
+    assert steps[-2] == steps[-1]
     with page.again() as back:
-        back.until(lambda parts: step_of(parts) > step)
+        back.until(lambda parts: step_of(parts) > steps[-1])
 
 
 def test_ending_a_class_sends_its_pupils_away(server):

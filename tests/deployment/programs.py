@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import tempfile
@@ -72,7 +71,7 @@ def running_postgres():
 
 @contextmanager
 def running_nginx(folder, ports):
-    """Runs deploy/nginx.conf with only its addresses and its certificate replaced, and yields the page's URL."""
+    """Runs deploy/nginx.conf with only its addresses and certificate replaced. Yields the page's URL."""
     if not (nginx := shutil.which("nginx", path=f"{os.defpath}:/usr/sbin")) or not shutil.which("openssl"):
         pytest.skip("nginx or openssl is not installed")
     port, site = free_port(), (DEPLOY / "nginx.conf").read_text("utf-8")
@@ -103,7 +102,7 @@ def running_nginx(folder, ports):
             assert process.poll() is None, "nginx ended while starting"
             yield f"https://127.0.0.1:{port}/backflow/"
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.kill()
 
 
 def _listens(port):

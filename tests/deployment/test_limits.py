@@ -99,25 +99,27 @@ def test_a_tally_takes_an_ipv6_network_as_one_address_and_forgets():
 
 
 def test_rooms_viewers_and_memory_have_their_limits_and_silence_too(tmp_path):
-    with running_server(tmp_path, rooms=3, viewers=2, memory_mb=30) as server:
-        with connect(f"ws://127.0.0.1:{server.port}/rooms/ABCDEF/socket") as silent:
-            teacher, others = Client.teacher(server.url), [Client.owner(server.url) for _ in range(2)]
-            assert (fourth := opening(server.url)).verdict() == 1013
-            assert "3 rooms" in fourth.notice
-            others[0].close()
-            eventually(lambda: opening(server.url).verdict() == "welcome", every=0.5)
+    with (
+        running_server(tmp_path, rooms=3, viewers=2, memory_mb=30) as server,
+        connect(f"ws://127.0.0.1:{server.port}/rooms/ABCDEF/socket") as silent,
+    ):
+        teacher, others = Client.teacher(server.url), [Client.owner(server.url) for _ in range(2)]
+        assert (fourth := opening(server.url)).verdict() == 1013
+        assert "3 rooms" in fourth.notice
+        others[0].close()
+        eventually(lambda: opening(server.url).verdict() == "welcome", every=0.5)
 
-            pupils = [Client.pupil(server.url, teacher.key) for _ in range(2)]
-            assert all("setup" in pupil.receive() for pupil in pupils)
-            assert (third := Client.pupil(server.url, teacher.key)).verdict() == 1013
-            assert "at most 2" in third.notice
+        pupils = [Client.pupil(server.url, teacher.key) for _ in range(2)]
+        assert all("setup" in pupil.receive() for pupil in pupils)
+        assert (third := Client.pupil(server.url, teacher.key)).verdict() == 1013
+        assert "at most 2" in third.notice
 
-            assert "memory" in teacher.refusal("reshape", hidden=[400, 400], activations=["tanh"] * 3)
-            assert "memory" in teacher.post("open", b" " * 2**21).json()["template"]
-            teacher.send("reshape", hidden=[8])
-            teacher.until(lambda parts: parts["setup"]["layers"] == [2, 8, 1])
-            with pytest.raises(ConnectionClosed, match="1013"):
-                silent.recv(3 * limits.HELLO_SECONDS)
+        assert "memory" in teacher.refusal("reshape", hidden=[400, 400], activations=["tanh"] * 3)
+        assert "memory" in teacher.post("open", b" " * 2**21).json()["template"]
+        teacher.send("reshape", hidden=[8])
+        teacher.until(lambda parts: parts["setup"]["layers"] == [2, 8, 1])
+        with pytest.raises(ConnectionClosed, match="1013"):
+            silent.recv(3 * limits.HELLO_SECONDS)
 
 
 @pytest.mark.parametrize(

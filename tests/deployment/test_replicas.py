@@ -20,6 +20,8 @@ def test_a_class_moves_when_its_server_dies_and_does_not_split_when_it_returns(t
         first, second = start(), start()
         url = stack.enter_context(running_nginx(tmp_path, [first.port, second.port]))
         trust = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
+        # The client reads and writes in two threads, which can hang on the late messages of TLS 1.3.
+        trust.maximum_version = ssl.TLSVersion.TLSv1_2
         lesson = Lesson(url, postgres.url, ssl=trust, origin=url.removesuffix("/backflow/"))
         assert lesson.teacher.post("save").json()["progress"]["step"] == lesson.state[0][0]
         home, other = sorted([first, second], key=lambda server: -server.connections())
