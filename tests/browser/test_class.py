@@ -111,6 +111,10 @@ def test_the_school_lesson(visit):
         expect(page.locator(".drawing")).to_contain_text("0.0625")
         expect(page.locator("body")).not_to_contain_text("0.1875")
     check(teacher, "open")
+    teacher.keyboard.press("PageDown")
+    expect(teacher.locator(".message")).to_contain_text("A question is open.")
+    assert teacher.locator(".message").bounding_box()["y"] > 600
+    button(teacher.locator(".message"), "Close").click()
     check(german, "small-phone")
     expect(german.locator(".givens")).to_contain_text(re.compile(r"0,125.*−0,125.*3.*−2.*1.*4", re.DOTALL))
     late.locator(".entry input").fill("3")
