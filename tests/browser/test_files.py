@@ -7,6 +7,9 @@ import re
 import subprocess
 import sys
 import zlib
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from xml.etree import ElementTree
 
 import pytest
@@ -167,13 +170,14 @@ def test_a_thousand_columns_are_searched_and_chosen_together(visit):
 
 
 def test_a_slow_request_shows_progress_and_can_be_cancelled(visit):
-    page = visit()
-    page.route("**/open", lambda route: None)
+    page, held = visit(), []
+    page.route("**/open", lambda route: held.append(route))
     drop(page, "slow.json", "{}")
     expect(page.get_by_role("progressbar")).to_be_visible()
     with page.expect_event("requestfailed"):
         button(page, "Cancel").click()
     expect(page.locator("dialog, .message")).to_have_count(0)
+    held[0].abort()
 
 
 def test_an_oversize_file_is_not_uploaded(visit, tmp_path):
@@ -205,15 +209,18 @@ def test_a_link_carries_a_table_and_an_edited_weight_to_another_server(visit, se
         other.close()
 
 
-def test_the_snippet_embeds_the_page_in_another(visit):
+def test_the_snippet_embeds_the_page_on_another_site(visit, browser, tmp_path):
     page = visit("?example=by-hand")
     link_of(page, "Examples")
-    snippet = page.get_by_label("HTML for a course page").input_value()
-    page.goto("about:blank")
-    page.set_content(snippet)
-    frame = page.frame_locator("iframe")
-    expect(frame.locator('.label.weight[data-thing="1.0.0"]')).to_have_text("0.5")
-    expect(frame.locator(".picker")).to_be_hidden()
+    (tmp_path / "index.html").write_text(page.get_by_label("HTML for a course page").input_value())
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site, browser.new_page() as course:
+        Thread(target=site.serve_forever, daemon=True).start()
+        course.goto(f"http://localhost:{site.server_port}/")
+        frame = course.frame_locator("iframe")
+        expect(label(frame, "weight", "1.0.0")).to_have_text("0.5")
+        expect(frame.locator(".picker")).to_be_hidden()
+        site.shutdown()
 
 
 def test_what_is_too_large_for_a_link_is_offered_as_a_file(visit, tmp_path):
