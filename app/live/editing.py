@@ -3,13 +3,16 @@
 from app.live.commands import Reshape, Restart
 from bpengine import Timeline
 from bpengine.data import Data, Dataset
-from bpengine.experiment import Activation, Cost
+from bpengine.experiment import Activation, Cost, Init
 
 
 def restarted(timeline: Timeline, command: Restart) -> Timeline:
     experiment = timeline.set_up(timeline.start)
     if command.seed is not None:
         experiment = experiment.redrawn(command.seed)
+        # No seed makes anything new of weights that are all zero.
+        if not experiment.network.init.scale:
+            experiment = experiment.replace(network=experiment.network.replace(init=Init()))
     return Timeline(experiment, timeline.original_dataset)
 
 

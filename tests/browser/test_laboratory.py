@@ -245,3 +245,11 @@ def test_a_link_obeys_the_limits_of_the_controls(visit):
     type_into(page, "Neurons in layer 1", str(size))
     expect(page.get_by_role("alert")).to_contain_text(f"must be at most {limits.HIDDEN_NEURONS}")
     press(page, "PageDown")
+
+
+def test_new_weights_are_new_after_a_start_at_zero(visit):
+    page = visit()
+    send(page, "reshape", init={"kind": "uniform", "scale": 0})
+    wait_for(page, "setup.value.init.scale === 0")
+    button(page, "Restart with new weights").click()
+    wait_for(page, "part('step').value.layers[0].weights.every((weight) => weight !== 0)")

@@ -2,6 +2,7 @@
 
 import { effect } from "@preact/signals-core";
 import { palette, reducedMotion } from "../base/theme.js";
+import { depth } from "../room/state.js";
 import { arrived, momentKey, phase, progress, TRAVEL_SHARE } from "../step/moment.js";
 import { pathOf } from "./edges.js";
 import { insets, paintInset } from "./insets.js";
@@ -58,7 +59,7 @@ export const paintPulses = (canvas) =>
     return animate((share) => {
       const pen = cleared(canvas, drawingBox.size.value);
       // Without motion, the errors stand still just after setting out.
-      const still = reducedMotion.value && phase.value.kind === "backward";
+      const still = reducedMotion.value && phase.value.kind === "backward" && phase.value.layer < depth.value;
       const pulses = still ? pulsesAt.value(TRAVEL_SHARE / 4) : moving ? pulsesAt.value(share) : [];
       for (const pulse of pulses) if (pulse.radius > 0.3) paintPulse(pen, pulse, pulses.length <= MOST_TAILS);
     }, moving);

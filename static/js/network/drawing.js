@@ -29,10 +29,11 @@ export const drawing = () =>
     island(whenMeasured)
   }</section>`;
 
+// Pulses pass under the labels, so that they never hide a digit.
 const layers = html`
   <canvas ${mounted(paintEdges)}></canvas>
   <canvas ${mounted(paintInsets)}></canvas>
-  <canvas class="pulses" ${mounted(paintPulses)}></canvas>
+  <canvas ${mounted(paintPulses)}></canvas>
   ${island(marks)}
   <canvas class="enlarged" ${mounted(paintEnlarged)}></canvas>
   ${island(titles)} ${island(footer)} ${island(editor)}
@@ -116,7 +117,7 @@ function hint() {
 function paintEnlarged(canvas) {
   return effect(() => {
     const thing = pointedThing();
-    const picture = thing && keyOf(thing) === `${thing.layer}.${thing.neuron}` &&
+    const picture = thing && !stepping.value && keyOf(thing) === `${thing.layer}.${thing.neuron}` &&
       neuronMaps.value[thing.layer];
     canvas.hidden = !picture;
     if (!picture) return;

@@ -1,13 +1,14 @@
 // Which edges are drawn, and their shape.
 
 import { strongest } from "../base/arrays.js";
-import { centreOf } from "./layout.js";
+import { centreOf, restingWidth } from "./layout.js";
 
 /**
  * @import { Reading } from "../step/reading.js"
  * @import { Thing } from "../step/subject.js"
  * @import { Layout } from "./layout.js"
- * @typedef {{ layer: number, neuron: number, source: number, x0: number, y0: number, x1: number, y1: number }} Edge
+ * @typedef {{ layer: number, neuron: number, source: number, x0: number, y0: number, x1: number, y1: number, end: number }} Edge
+ *   It curves from 0 to 1, and runs on to `end`, since a neuron widens only when it gets its number.
  */
 
 // More edges than this are a grey haze, so a larger network shows its strongest.
@@ -45,15 +46,24 @@ export function chooseEdges({ columns }, reading, subject) {
     return Array.from(chosen, (at) => {
       const [neuron, source] = [Math.floor(at / from.count), at % from.count];
       const [x0, x1] = [from.x + from.width / 2, to.x - to.width / 2];
-      return { layer, neuron, source, x0, y0: centreOf(from, source).y, x1, y1: centreOf(to, neuron).y };
+      return {
+        layer,
+        neuron,
+        source,
+        x0,
+        y0: centreOf(from, source).y,
+        x1,
+        y1: centreOf(to, neuron).y,
+        end: to.x - restingWidth(to) / 2,
+      };
     });
   });
 }
 
 /** @param {Edge} edge */
-export function pathOf({ x0, y0, x1, y1 }) {
+export function pathOf({ x0, y0, x1, y1, end }) {
   const middle = (x0 + x1) / 2;
-  return `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}`;
+  return `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}H${end}`;
 }
 
 /**

@@ -113,6 +113,9 @@ export function weightWords(edge) {
   };
 }
 
+/** @param {Edge} edge */
+const changeWords = (edge) => ({ ...weightWords(edge), lines: [changeText(edge)] });
+
 /**
  * For a neuron that has no room for numbers of its own.
  * @param {Thing} thing
@@ -189,16 +192,28 @@ function neuronBoxes() {
  */
 function onEdge(words, edge, liked, taken) {
   const label = sized(words);
-  const others = edges.value.filter((other) => other.layer === edge.layer && other !== edge).slice(0, 40);
-  const choices = SHARES.map((share) => {
-    const box = { ...label, ...pointOn(edge, share) };
-    const distances = others.map((other) => Math.abs(pointOn(other, share).y - box.y));
-    const crowding = distances.reduce(
-      (sum, distance) => sum + Math.max(0, 1 - distance / (label.height + 30)),
-      0,
-    );
-    return { box, penalty: 0.6 * Math.abs(share - liked) + crowding / Math.max(1, others.length / 6) };
-  });
+  // Among many edges, only those that stand out can be mistaken for this one.
+  const isRival = (/** @type {Edge} */ other) =>
+    hasFewEdges(edge.layer) || isDiscussed(other) || (reading.value.updating && other.neuron === edge.neuron);
+  const others = edges.value.filter((other) =>
+    other.layer === edge.layer && other !== edge && isRival(other)
+  );
+  // Where there is room, a pulse's number stands beside its path.
+  const beside = words.kind === "handed" && words.font > SMALL ? label.height / 2 + 16 : 0;
+  const choices = SHARES.flatMap((share) =>
+    (beside ? [-beside, beside] : [0]).map((offset) => {
+      const { x, y } = pointOn(edge, share);
+      const distances = others.map((other) => Math.abs(pointOn(other, share).y - y - offset));
+      const crowding = distances.reduce(
+        (sum, distance) => sum + Math.max(0, 1 - distance / (label.height + 30)),
+        0,
+      );
+      return {
+        box: { ...label, x, y: y + offset },
+        penalty: 0.6 * Math.abs(share - liked) + crowding / Math.max(1, others.length / 6),
+      };
+    })
+  );
   const free = choices.filter(({ box }) => !taken.some((other) => overlap(box, other)));
   return free.sort((one, other) => one.penalty - other.penalty)[0]?.box;
 }
@@ -270,14 +285,16 @@ export const labels = computed(() => {
   for (const layer of range(now.depth).map((index) => index + 1)) {
     const rest = edges.value.filter((edge) => edge.layer === layer && !discussed.includes(edge));
     const before = placed.length;
-    if (hasFewEdges(layer) && rest.every((edge) => place(weightWords(edge), edge, 0.72))) continue;
-    placed.length = before;
+    /** @param {(edge: Edge) => Words} wordsOf */
+    const placeAll = (wordsOf) => {
+      const fitted = rest.every((edge) => place(wordsOf(edge), edge, 0.72));
+      if (!fitted) placed.length = before;
+      return fitted;
+    };
+    if (hasFewEdges(layer) && (placeAll(weightWords) || (now.updating && placeAll(changeWords)))) continue;
     if (now.updating && thing?.layer === layer) {
       const its = rest.filter((edge) => edge.neuron === thing.neuron);
-      for (const edge of byStrength(its, (edge) => now.change(edge))) {
-        const words = weightWords(edge);
-        place({ ...words, lines: words.lines.slice(1) }, edge, 0.2);
-      }
+      for (const edge of byStrength(its, (edge) => now.change(edge))) place(changeWords(edge), edge, 0.2);
     }
   }
   return placed;

@@ -81,6 +81,12 @@ export function centreOf(column, neuron) {
 }
 
 /**
+ * A neuron is a circle until it has a number to hold.
+ * @param {Column} column
+ */
+export const restingWidth = ({ style, width, height }) => style === "dots" ? width : height;
+
+/**
  * The middle of a neuron's tag, when that is so wide.
  * @param {Column} column
  * @param {number} neuron
@@ -128,7 +134,7 @@ function arrange({ width, height }, reading, digits, detail) {
   const targetWidth = digits ? sizeTarget(reading, last, digits) : 0;
   const side = width < NARROW ? 6 : SIDE;
   const left = Math.max(40, side + inputs.width + first.width / 2);
-  const tether = width < NARROW ? 10 : 36;
+  const tether = width < NARROW ? 10 : width < 1100 ? 36 : 80;
   const beside = last.style === "stacked" ? last.width / 2 : reach(last, 1);
   const beyond = Math.max(reach(last, 1), beside + (digits ? tether + targetWidth : 0));
   const right = width - Math.max(46, side + outputs.width + beyond);

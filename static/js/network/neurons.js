@@ -11,7 +11,7 @@ import { thingName } from "../step/names.js";
 import { errorOf } from "../step/notation.js";
 import { isSelected, keyOf, pointed, subject } from "../step/subject.js";
 import { PICTURE_GAP, showsMaps, showsPixelError } from "./insets.js";
-import { centreOf, SMALL, STRIP_PITCH } from "./layout.js";
+import { centreOf, restingWidth, SMALL, STRIP_PITCH } from "./layout.js";
 import { errorRadius } from "./pulses.js";
 import { complete, digits, layout } from "./scene.js";
 import { textWidth } from "./text.js";
@@ -51,7 +51,8 @@ function neuronColumn(column, layer) {
   const places = range(column.count).map((neuron) => ({ layer, neuron }));
   const scale = Math.max(1, largest(places.map((place) => complete.value.a(place))));
   const mapped = showsMaps(layer);
-  const { width, height, font, style } = column;
+  const { height, font, style } = column;
+  const width = now.phase < layer ? restingWidth(column) : column.width;
   const outline = svg`<rect class="frame" x=${column.x - width / 2} y=${column.top} width=${width} height=${
     column.pitch * column.count
   } />`;
@@ -61,7 +62,7 @@ function neuronColumn(column, layer) {
       const { x, y } = centreOf(column, place.neuron);
       const a = now.a(place);
       const text = stepping.value ? format(a, digits.value) : format(Math.round(a * 100) / 100, 2);
-      const worded = style !== "dots" && !mapped && !(Number.isNaN(a) && now.phase < layer) &&
+      const worded = style !== "dots" && !mapped && now.phase >= layer &&
         textWidth(text, font) < width + 1;
       const condition = conditionOf(now, place);
       const strength = Math.abs(a / scale || 0) * (style === "dots" ? 90 : 36);

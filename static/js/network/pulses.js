@@ -108,7 +108,8 @@ function arrivals(layer) {
   return range(column.count).map((neuron) => {
     const place = { layer, neuron };
     const value = errorSign.value * (reading.cancels(layer) ? reading.delta(place) : reading.arriving(place));
-    return { place, value, x: column.x + column.width / 2, y: centreOf(column, neuron).y };
+    const x = column.x + column.width / 2 + errorRadius.value(value);
+    return { place, value, x, y: centreOf(column, neuron).y };
   });
 }
 
@@ -135,7 +136,7 @@ function merged(layer) {
   }));
   return (share) =>
     ends.map(({ value, last, x, y }) => {
-      const shrunk = eased(clamp(1.6 * share - 0.3, 0, 1));
-      return { x, y, value, radius: radius(value) + shrunk * (radius(last) - radius(value)), error: true };
+      const lost = eased(clamp(1.6 * share - 0.3, 0, 1)) * (radius(value) - radius(last));
+      return { x: x - lost, y, value, radius: radius(value) - lost, error: true };
     });
 }

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals-core";
 import { clamp, largest } from "../base/arrays.js";
 import { measured } from "../base/reactive.js";
+import { presenting } from "../lessons/projector.js";
 import { part, setup, stepping, view } from "../room/state.js";
 import { phase, shownStep } from "../step/moment.js";
 import { Reading } from "../step/reading.js";
@@ -81,7 +82,7 @@ export function strokes(updated) {
       edge,
       positive: weight >= 0,
       width: widest / 4.5 + widest * Math.min(1.3, Math.abs(weight) / scale) + (lit ? 2 : 0),
-      opacity: lit || isDiscussed(edge) ? 1 : prominence(edge) * haze,
+      opacity: lit || isDiscussed(edge) ? 1 : Math.max(presenting.value ? 0.5 : 0, prominence(edge)) * haze,
     };
   });
 }

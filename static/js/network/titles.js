@@ -60,7 +60,7 @@ export function titles() {
   }
     ${
     target && target.x - columns[last].x > (textWidth(layerName(last) + t("Target"), 16) + 16) / 2 &&
-      target.x + textWidth(t("Target"), 16) / 2 < layout.value.width
+      target.x + textWidth(t("Target"), 16) / 2 + 4 < layout.value.width
       ? at(target.x, t("Target"))
       : ""
   }

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals-core";
 import { t } from "../base/i18n.js";
 import { decode } from "./frames.js";
-import { following, ownView, part, receive, say } from "./state.js";
+import { following, message, ownView, part, receive, say } from "./state.js";
 
 /**
  * @import { Messages, View } from "../protocol.d.ts"
@@ -57,6 +57,8 @@ export function connect(destination, failures = 0) {
 
 /** @param {Messages["command"]} command */
 export function send(command) {
+  // Whoever moves on has read the last refusal.
+  if (["move", "phase", "play", "open"].includes(command.type)) message.value = null;
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
   else say(t("There is no connection to the server just now, so that was not done."));
 }

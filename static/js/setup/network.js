@@ -50,6 +50,18 @@ function chooseActivation(layer, activation) {
   });
 }
 
+function allHidden() {
+  const { activations } = setup.value;
+  if (activations.length < 3) return "";
+  const shared = HIDDEN.find((name) => activations.slice(0, -1).every((each) => each === name)) ?? null;
+  /** @type {[Activation | null, string][]} */
+  const options = HIDDEN.map((name) => [name, activationName(name)]);
+  /** @param {Activation | null} name */
+  const choose = (name) =>
+    name && send({ type: "reshape", activations: activations.slice().fill(name, 0, -1) });
+  return choiceField(t("All hidden layers"), shared ? options : [[null, "–"], ...options], shared, choose);
+}
+
 /** @param {number} layer */
 function layerRow(layer) {
   const { layers, activations } = setup.value;
@@ -91,6 +103,7 @@ export function networkTab() {
     <button ?disabled=${!canAddLayer()} @click=${() => addLayer(layers.length - 1)}>${t(
       "Add a layer",
     )}</button>
+    ${allHidden()}
     <h3>${t("Starting weights")}</h3>
     ${choiceField(t("Drawn"), kinds, init.scale ? init.kind : "zero", chooseKind)}
     ${init.scale
