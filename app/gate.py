@@ -7,7 +7,7 @@ from app.live.commands import Open
 from app.live.room import Room
 from app.live.viewer import Viewer
 from app.rooms import Rooms
-from app.throttle import KeyTally
+from app.throttle import Allowance, KeyTally
 from bpengine import InputError
 
 KNOWN_PUPILS = 5000
@@ -20,6 +20,7 @@ class Gate:
         self._rooms = rooms
         self._wrong_keys, self._new_rooms = KeyTally(limits.WRONG_KEYS), KeyTally(limits.NEW_ROOMS)
         self._pupils: WeakKeyDictionary[Room, set[str]] = WeakKeyDictionary()
+        self._requests: WeakKeyDictionary[Room, Allowance] = WeakKeyDictionary()
 
     async def own(self, address: str, key: str, secret: str) -> Room | None:
         if (room := await self._rooms.owned(key, secret)) is None:
@@ -45,6 +46,11 @@ class Gate:
         if viewer.pupil and len(known := self._pupils.setdefault(room, set())) < KNOWN_PUPILS:
             known.add(viewer.pupil)
         return room
+
+    def count_request(self, room: Room) -> None:
+        """Of a follower, over HTTP."""
+        if not self._requests.setdefault(room, Allowance(limits.FOLLOWER_REQUESTS)).spend():
+            raise InputError("The server is still busy with your earlier commands, so that was not done.")
 
     def _check_guesses(self, address: str) -> None:
         if self._wrong_keys.is_full(address):

@@ -15,12 +15,18 @@ MEMORY_MB = 2048
 KEEP_DAYS = 30
 IDLE_SECONDS = 120
 
+# The rest is left for the lessons that are under way.
+NEW_ROOMS_MEMORY_SHARE = 0.9
+
+SOCKETS = 5000
 OWNER_SOCKETS = 8
 HELLO_SECONDS = 10
 MESSAGE_BYTES = 2**17
 FOLLOWER_MESSAGE_BYTES = 2**12
 OWNER_MESSAGES = Rate(burst=600, per_second=150)
 FOLLOWER_MESSAGES = Rate(burst=40, per_second=4)
+# For a whole class together.
+FOLLOWER_REQUESTS = Rate(burst=1000, per_second=10)
 OWNER_WAITING_COMMANDS = 256
 FOLLOWER_WAITING_COMMANDS = 8
 

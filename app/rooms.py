@@ -31,7 +31,7 @@ Answer = TypeVar("Answer")
 
 CHECK_SECONDS = 0.5
 ERASE_SECONDS = 3600
-LOOK_UP_SECONDS, LOAD_SECONDS, LAST_SAVE_SECONDS = 2, 30, 1.7
+LOOK_UP_SECONDS, LOAD_SECONDS, LAST_SAVE_SECONDS = 2, 30, 1.5
 UNSAVED_IDLE_SECONDS = 4 * 3600
 
 
@@ -80,6 +80,8 @@ class Rooms:
         limit = limits.OWNER_SOCKETS if viewer.is_owner else self._settings.viewers
         if sum(other.is_owner == viewer.is_owner for other in room.viewers) >= limit:
             raise InputError("This room is full: at most {limit} pages can show it.", limit=limit)
+        if sum(len(each.viewers) for each in self._keepers) >= limits.SOCKETS:
+            raise InputError("The server is full: it has {limit} pages open.", limit=limits.SOCKETS)
         room.viewers |= {viewer}
         self._wake(room)
 
@@ -123,7 +125,8 @@ class Rooms:
     def _refusal(self, size: int, rooms: int) -> InputError | None:
         if rooms and len(self._keepers) + self._reserved_rooms + rooms > self._settings.rooms:
             return InputError("The server is full: it has {limit} rooms open.", limit=self._settings.rooms)
-        if memory.held_by(self._keepers) + self._reserved_bytes + size > self._settings.memory_mb * 2**20:
+        allowed = self._settings.memory_mb * 2**20 * (limits.NEW_ROOMS_MEMORY_SHARE if rooms else 1)
+        if memory.held_by(self._keepers) + self._reserved_bytes + size > allowed:
             return InputError("The server has too little memory left for that just now.")
         return None
 

@@ -16,9 +16,10 @@ class Allowance:
 
     def spend(self) -> bool:
         now = time.monotonic()
-        self._left = min(self._rate.burst, self._left + (now - self._at) * self._rate.per_second) - 1
-        self._at = now
-        return self._left >= 0
+        self._left = min(self._rate.burst, self._left + (now - self._at) * self._rate.per_second)
+        self._at, enough = now, self._left >= 1
+        self._left -= enough
+        return enough
 
 
 class KeyTally:

@@ -78,9 +78,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         began = time.monotonic()
         with serving(folder) as server:
-            print(
-                f"The page is served after {time.monotonic() - began:.2f} s ({server.cpu_seconds():.2f} s of CPU)"
-            )
+            print(f"Page served after {time.monotonic() - began:.2f} s ({server.cpu_seconds():.2f} s of CPU)")
             asyncio.run(asyncio.wait_for(save_and_stop(server), 120))
         print(f"BACKFLOW_MEMORY_MB={ROOMS_MB}, capped at {CAP_MB} MB")
         with serving(folder, MEMORY_MB=str(ROOMS_MB)) as server:

@@ -1,12 +1,12 @@
 # Two servers behind nginx, on one PostgreSQL. Put certificate.pem and key.pem into deploy/tls/, then:
 #   POSTGRES_PASSWORD=… docker compose -f deploy/compose.yaml up --build --detach
-# For another server, add it here and in nginx.conf.
+# For another server, add it here and to both lists in nginx.conf.
 name: backflow
 
 x-server: &server
   build: ..
   restart: unless-stopped
-  mem_limit: 4g
+  mem_limit: 5g
   environment:
     BACKFLOW_DATABASE_URL: postgresql://backflow@database/backflow
     PGPASSWORD: ${POSTGRES_PASSWORD:?Choose a password for the database.}

@@ -45,6 +45,7 @@ def serve(
         timeout_graceful_shutdown=1,
     )
     listener = _listen(settings.host, settings.port)
+    _allow_many_sockets()
     prepare_engine()
     gc.freeze()
     gc.enable()
@@ -57,6 +58,17 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))
     uvicorn.Server(config).run([listener])
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a program with 256 open files, and Linux often with 1024."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * limits.SOCKETS if most == resource.RLIM_INFINITY else min(2 * limits.SOCKETS, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _listen(host: str, port: int) -> socket.socket:

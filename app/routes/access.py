@@ -48,6 +48,7 @@ async def _followed_room(request: Request, key: RoomKey) -> Room:
     gate: Gate = request.app.state.gate
     if (room := await gate.follow(address_of(request), key, Viewer(is_owner=False))) is None:
         raise HTTPException(404)
+    gate.count_request(room)
     return room
 
 
