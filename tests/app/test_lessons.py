@@ -1,4 +1,4 @@
-"""Lesson files are checked closely, and every claim of a shipped lesson is true of the screen that it sets up."""
+"""Lesson files are checked closely, and what a shipped lesson claims is true of its screens."""
 
 import re
 from itertools import pairwise
@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from app.classroom import lessons
 from app.classroom.commands import Ask
@@ -107,18 +106,24 @@ def test_by_hand(notation, sign):
 def test_hidden_layers():
     assert Shown("hidden-layers", 1).score.accuracy == 1
     alone = Shown("hidden-layers", 2, True)
-    assert alone.outputs() == approx(0.5, abs=0.01) and alone.says(alone.score.cost, places=3)
+    assert alone.outputs() == pytest.approx(0.5, abs=0.01)
+    assert alone.says(alone.score.cost, places=3)
     solved = Shown("hidden-layers", 3)
-    assert solved.says(solved.run.epochs) and solved.score.cost < 0.003 and solved.score.accuracy == 1
+    assert solved.says(solved.run.epochs)
+    assert solved.score.cost < 0.003
+    assert solved.score.accuracy == 1
     run = Shown("hidden-layers", 4, True).run
     active = run.network.respond(run.dataset.inputs)[1] > 0.5
     assert [run.dataset.inputs[column].tolist() for column in active.T] == [[[1, 0]], [[0, 1]]]
     assert not Shown("hidden-layers", 5).run.network.parameters.any()
     twins = Shown("hidden-layers", 5, True)
     upper, lower = twins.run.network.weights[0]
-    assert upper.any() and upper == approx(lower) and twins.score.accuracy < 1
+    assert upper.any()
+    assert upper == pytest.approx(lower)
+    assert twins.score.accuracy < 1
     circle = Shown("hidden-layers", 6)
-    assert circle.run.network.layers[1] == 4 and circle.score.accuracy == 1
+    assert circle.run.network.layers[1] == 4
+    assert circle.score.accuracy == 1
 
 
 def test_batches():
@@ -139,7 +144,8 @@ def test_batches():
     assert all(wider > narrower for wider, narrower in pairwise(found.mean_angles.values()))
     whole, tens, ones = Shown("batches", 4), Shown("batches", 4, True), Shown("batches", 5)
     assert whole.says(whole.run.position.step, whole.score.cost, places=1)
-    assert tens.score.cost < 0.02 and tens.says(tens.run.position.step / whole.run.epochs)
+    assert tens.score.cost < 0.02
+    assert tens.says(tens.run.position.step / whole.run.epochs)
     assert np.diff(ones.costs).max() > 5 * np.diff(tens.costs).max()
 
 
@@ -150,7 +156,8 @@ def test_learning_rate():
     longer = Shown("learning-rate", 2, True)
     assert longer.says(longer.run.position.step, longer.score.cost, places=2)
     bouncing, noisy = Shown("learning-rate", 3), Shown("learning-rate", 4)
-    assert bouncing.score.cost < 0.01 and noisy.score.cost < 0.001
+    assert bouncing.score.cost < 0.01
+    assert noisy.score.cost < 0.001
     assert [each.outputs().min() < -1 for each in (stuck, longer, bouncing, noisy)] == [
         False,
         False,
@@ -158,7 +165,8 @@ def test_learning_rate():
         True,
     ]
     wild = Shown("learning-rate", 3, True)
-    assert wild.run.position.step == 10 and wild.score.cost > 100_000
+    assert wild.run.position.step == 10
+    assert wild.score.cost > 100_000
     assert all(each.says(each.run.training.learning_rate) for each in (slow, stuck, bouncing, noisy))
 
 
@@ -169,7 +177,8 @@ def test_vanishing():
         assert [error / errors[-1] for error in errors] == [1 / 64, 1 / 16, 1 / 4, 1]
     sigmoid, relu = Shown("vanishing", 3), Shown("vanishing", 3, True)
     assert all(3.5 < later / earlier < 5 for earlier, later in pairwise(sigmoid.run.measure().delta_sizes))
-    assert sigmoid.score.test_accuracy < 0.13 and relu.score.test_accuracy > 0.7
+    assert sigmoid.score.test_accuracy < 0.13
+    assert relu.score.test_accuracy > 0.7
     sizes = relu.run.measure().delta_sizes
     assert max(sizes) / min(sizes) < 3
 

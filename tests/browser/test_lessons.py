@@ -102,6 +102,7 @@ def test_every_slide_fits_a_projector(visit, name, language, size):
 
 def test_a_slide_s_question_goes_to_the_class_and_the_next_press_reveals_it(visit, server):
     page = at_lesson(visit, "?lesson=by-hand")
+    page.keyboard.press("f")
     send(page, "start_class")
     turn(page)
     button(page.locator(".lesson"), "Ask the class").click()
@@ -115,6 +116,8 @@ def test_a_slide_s_question_goes_to_the_class_and_the_next_press_reveals_it(visi
         assert (
             pupil.until(lambda parts: parts["question"]["solution"])["question"]["solution"]["number"] == 0.5
         )
+        assert (layout_faults(page), serious_violations(page)) == ([], [])
+        assert page.locator(".drawing").bounding_box()["height"] > 300
         turn(page)
         pupil.until(lambda parts: parts["question"] is None and parts["status"]["phase"] == 2)
 
