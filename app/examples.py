@@ -175,7 +175,7 @@ EXAMPLES = {
         CLASSICS,
         N_(
             "Steps on the whole set settle at a cost of 0.12, with a curve that misses the dip. "
-            "Restart with a batch size of 1, or a learning rate of 0.5, and the same start finds it."
+            "Restart with a batch size of 1, or a learning rate of 1, and the same start finds it."
         ),
     ),
     "symmetry": Example(

@@ -54,7 +54,7 @@ def test_the_local_minimum_holds_whole_set_steps():
     assert run("local-minimum").train(300_000).cost == pytest.approx(0.12, abs=0.005)
 
 
-@pytest.mark.parametrize("remedy", [{"batch_size": 1}, {"learning_rate": 0.5}])
+@pytest.mark.parametrize("remedy", [{"batch_size": 1}, {"learning_rate": 1}])
 def test_random_batches_or_longer_steps_avoid_the_local_minimum(remedy):
     assert run("local-minimum", **remedy).train(5000).cost < 0.002
 
