@@ -76,7 +76,7 @@ function pin() {
     : html`<button class="link" @click=${toggle}>${pinned.value ? t("Unpin") : t("Pin this run")}</button>`;
 }
 
-const meanCost = () => format(part("prediction").value.cost, 3);
+const meanCost = () => format(part("prediction").value.cost ?? NaN, 3);
 
 export const costChart = () =>
   html`

@@ -85,7 +85,7 @@ function changeTerms(reading, place) {
   const [rate, weight] = [number(learning_rate, letters.value.rate), factorsOf(reading).value(place)];
   const name = parameterSymbol(place);
   const carried = captioned(
-    product(number(momentum, "α"), number(reading.previousChange(place), `Δ ${name}`)),
+    product(number(momentum, "α"), number(reading.previousChange(place), `Δ ${name} ( t − 1 )`)),
     t("momentum"),
   );
   const penalties = place.source === null ? [] : [

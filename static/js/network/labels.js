@@ -294,7 +294,8 @@ export const labels = computed(() => {
     if (hasFewEdges(layer) && (placeAll(weightWords) || (now.updating && placeAll(changeWords)))) continue;
     if (now.updating && thing?.layer === layer) {
       const its = rest.filter((edge) => edge.neuron === thing.neuron);
-      for (const edge of byStrength(its, (edge) => now.change(edge))) place(changeWords(edge), edge, 0.2);
+      const named = its.length < 2 * MOST_OF_A_NEURON ? its : byStrength(its, (edge) => now.change(edge));
+      for (const edge of named) place(changeWords(edge), edge, 0.2);
     }
   }
   return placed;

@@ -126,7 +126,9 @@ function arrange({ width, height }, reading, digits, detail) {
   const room = Math.max(60, height - TITLES - FOOTER);
   const columns = reading.sizes.map((_, layer) => sizeColumn(reading, layer, room, width, digits, detail));
   const [first, last] = [columns[0], columns[reading.depth]];
-  if (first.count === columns[1].count) first.top = columns[1].top;
+  // Equally many inputs line up with the next layer, if they then stay above the footer.
+  const lowest = centreOf(columns[1], first.count - 1).y + first.height / 2;
+  if (first.count === columns[1].count && lowest <= TITLES + room + 4) first.top = columns[1].top;
   const { input_names, output_names, task, source } = reading.setup;
   const named = output_names.length > 1 ? task === "classes" && output_names[0] !== "y₁" : source === "table";
   const inputs = names(input_names, first, width);

@@ -1,5 +1,6 @@
 // What is needed only now and then.
 
+import { computed } from "@preact/signals-core";
 import { html } from "lit-html";
 import { range } from "../base/arrays.js";
 import { facts } from "../base/facts.js";
@@ -7,12 +8,15 @@ import { t } from "../base/i18n.js";
 import { theme } from "../base/theme.js";
 import { teachingItems } from "../classroom/teacher.js";
 import { fileItems } from "../files/entries.js";
+import { isHidden } from "../files/hidden.js";
 import { presentingItems } from "../lessons/entries.js";
 import { look, send } from "../room/connection.js";
-import { notation, setup, view } from "../room/state.js";
+import { notation, setup, status, view } from "../room/state.js";
 import { showKeys } from "./keys.js";
 import { noteOpen } from "./notes.js";
 import { choice, choiceField, icon, menuItem } from "./widgets.js";
+
+const canUndo = computed(() => status.value.can_undo);
 
 export function languageChoice() {
   /** @param {string} language */
@@ -45,7 +49,7 @@ export function menu() {
       ${fileItems()}
       <hr>
       ${presentingItems()} ${teachingItems()}
-      ${menuItem(t("Undo"), () => send({ type: "undo" }))}
+      ${canUndo.value && !isHidden("edit") ? menuItem(t("Undo"), () => send({ type: "undo" })) : ""}
       ${setup.value.example ? menuItem(t("About this example"), () => noteOpen.value = true) : ""}
       ${menuItem(t("Keys"), showKeys)}
     </div>
