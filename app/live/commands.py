@@ -35,7 +35,7 @@ class Place(Model):
 
 
 class Selection(Place):
-    """The formula bar explains its topic in the phase in which it was made, and follows the phase in others."""
+    """The formula bar explains it in the phase in which it was made, and otherwise follows the phase."""
 
     bias: bool = False
     target: bool = False

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import mimetypes
 from functools import lru_cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,9 +26,7 @@ class Packed(NamedTuple):
 
 @router.get("/static/vendor/plotly.js")
 def plotly(request: Request) -> Response:
-    package = find_spec("plotly")
-    assert package and package.origin
-    return _send(request, Path(package.origin).parent / "package_data" / "plotly.min.js")
+    return _send(request, Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js"))))
 
 
 @router.get("/static/{name:path}")

@@ -35,7 +35,8 @@ IMPORT_MAP = json.dumps(
 IMPORT_MAP_HASH = base64.b64encode(hashlib.sha256(IMPORT_MAP.encode()).digest()).decode()
 POLICY = (
     f"default-src 'self'; script-src 'self' 'sha256-{IMPORT_MAP_HASH}'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; base-uri 'self'; form-action 'self'"
+    "img-src 'self' data: blob:; font-src 'self' data:; object-src 'none'; "
+    "base-uri 'self'; form-action 'self'"
 )
 
 

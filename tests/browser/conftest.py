@@ -14,7 +14,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens an address in a fresh browser profile. Any error in a page, or request to elsewhere, fails the test."""
+    """Opens an address in a fresh profile. An error in a page, or a request to elsewhere, fails the test."""
     contexts, faults = [], []
 
     def visit(address="", *, size=(1280, 720), motion=False, base=server.url, **options):

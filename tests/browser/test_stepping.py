@@ -107,10 +107,11 @@ def test_errors_shown_at_full_speed_are_those_of_a_step_really_taken(visit):
     button(page, "Play").click()
     wait_for(
         page,
-        "!document.querySelector('.footer').textContent.includes('step 1\\n') && status.value.epochs > 30",
+        "status.value.epochs > 40",
     )
     footer, error = page.evaluate(
-        """['.footer', '.label.error[data-thing="3.0"]'].map((each) => document.querySelector(each).textContent)"""
+        "(selectors) => selectors.map((each) => document.querySelector(each).textContent)",
+        [".footer", '.label.error[data-thing="3.0"]'],
     )
     number = int(footer.split()[-1].replace(",", ""))
     run = Run(load("circle"))

@@ -34,7 +34,7 @@ class StepLayer(Part):
 
 
 class Step(Part):
-    """Of a large batch, only the page of rows around the sample on show. Weights are those before the update."""
+    """Of a large batch, only the rows around the sample on show. Weights are those before the update."""
 
     edition: int
     revision: int

@@ -13,14 +13,16 @@ import { edgeAt } from "./edges.js";
 import { editor, whereIs } from "./editor.js";
 import { footer } from "./footer.js";
 import { neuronMaps, paintInset } from "./insets.js";
-import { labels, noteWords, sized, weightWords } from "./labels.js";
+import { labels } from "./labels.js";
 import { emphasis, neurons } from "./neurons.js";
 import { cleared } from "./pictures.js";
+import { sized } from "./placement.js";
 import { choose, chooseAt, point, pointAt, pointAway, thingAt, thingOf } from "./pointing.js";
 import { drawingBox, edges, layout } from "./scene.js";
 import { titles } from "./titles.js";
+import { calloutWords, weightWords } from "./words.js";
 
-/** @import { Label } from "./labels.js" */
+/** @import { Label } from "./placement.js" */
 
 const ENLARGED = 150;
 
@@ -102,7 +104,7 @@ function hint() {
   );
   const wordless = thing.bias || column.style === "dots" || !stepping.value;
   if (labelled || !(edge || (thing.source == null && wordless))) return "";
-  const words = sized(edge ? weightWords(edge) : noteWords(thing));
+  const words = sized(edge ? weightWords(edge) : calloutWords(thing));
   const { x, y } = whereIs(thing);
   const below = edge ? y : y + (column.height + words.height) / 2 + 4;
   const { width, height } = layout.value;
