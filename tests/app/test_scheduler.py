@@ -10,6 +10,7 @@ from app.live.room import Room
 from app.live.scheduler import Scheduler
 from app.live.viewer import Viewer
 from bpengine import Timeline, load
+from tests.loops import run_async
 
 
 def training_room(scheduler):
@@ -36,7 +37,7 @@ def with_scheduler(scenario):
         finally:
             scheduler.close()
 
-    asyncio.run(run())
+    run_async(run())
 
 
 @pytest.mark.parametrize("method", ["work", "report", "obey", "welcomes"])

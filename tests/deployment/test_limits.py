@@ -6,6 +6,7 @@ import json
 import os
 import socket
 import subprocess
+import threading
 
 import httpx2
 import pytest
@@ -13,10 +14,15 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from app import limits
+from app.live.commands import Open, Undo
+from app.live.viewer import Viewer
+from app.rooms import Rooms
 from app.settings import Settings
 from app.throttle import KeyTally
+from bpengine import InputError
 from bpengine.limits import FILE_BYTES
 from tests.deployment.programs import eventually
+from tests.loops import run_async
 from tests.servers import SERVE, running_server
 from tests.sockets import Client, new_key
 
@@ -95,7 +101,7 @@ def test_a_tally_takes_an_ipv6_network_as_one_address_and_forgets():
         await asyncio.sleep(0.05)
         assert not tally.is_full("2001:db8::3")
 
-    asyncio.run(scenario())
+    run_async(scenario())
 
 
 def test_rooms_viewers_and_memory_have_their_limits_and_silence_too(tmp_path):
@@ -148,3 +154,23 @@ def test_a_bad_setting_is_named(tmp_path, name, value, said):
     assert said.format(busy=busy) in done.stderr
     assert "Traceback" not in done.stderr
     assert "hush" not in done.stderr
+
+
+def test_commands_cannot_pile_up_in_a_busy_room(sqlite):
+    async def scenario():
+        rooms, release = Rooms(Settings(database_url=sqlite)), threading.Event()
+        owner, pupil, command = Viewer(is_owner=True), Viewer(is_owner=False), Undo(type="undo")
+        async with rooms.running():
+            room = await rooms.create("ABCDEF", TOKEN, Open(type="open"), owner)
+            room.ask(lambda: release.wait(60))
+            for viewer, limit in (
+                (pupil, limits.FOLLOWER_WAITING_COMMANDS),
+                (owner, limits.OWNER_WAITING_COMMANDS),
+            ):
+                for _ in range(limit):
+                    rooms.submit(room, viewer, command)
+                with pytest.raises(InputError, match="still busy"):
+                    rooms.submit(room, viewer, command)
+            release.set()
+
+    run_async(scenario())
