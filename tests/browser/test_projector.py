@@ -21,7 +21,7 @@ def type_size(page):
 def test_presenting_fills_the_screen_with_larger_type_and_has_a_way_out(visit):
     page = visit()
     button(page, "More").click()
-    button(page, "Present").click()
+    button(page, "Start presenting").click()
     page.wait_for_function("() => document.fullscreenElement")
     assert type_size(page) == 20
     expect(button(page, "Set up")).to_be_hidden()

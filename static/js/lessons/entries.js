@@ -16,7 +16,7 @@ const loadGuide = async () => guide.value = await import("./guide.js");
 const offered = remembered(localStorage, "lessonOffered", false);
 
 export const presentingItems = () => [
-  menuItem(presenting.value ? t("Stop presenting") : t("Present"), togglePresenting),
+  menuItem(presenting.value ? t("Stop presenting") : t("Start presenting"), togglePresenting),
   menuItem(t("Lessons"), async () => (await loadGuide(), (await import("./shelf.js")).showLessons())),
   menuItem(t("Worksheets"), async () => (await import("./worksheets.js")).showWorksheets()),
 ];
