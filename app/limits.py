@@ -29,6 +29,7 @@ FOLLOWER_MESSAGES = Rate(burst=40, per_second=4)
 FOLLOWER_REQUESTS = Rate(burst=1000, per_second=10)
 OWNER_WAITING_COMMANDS = 256
 FOLLOWER_WAITING_COMMANDS = 8
+COPIED_NUMBERS = 300_000
 
 # For one address, which may be a whole school's. A key that is tried again counts once.
 ADDRESS_SECONDS = 300

@@ -16,7 +16,7 @@ from bpengine.errors import InputError
 from bpengine.experiment import Experiment, Progress, Training
 from bpengine.network import Network
 from bpengine.trace import Trace
-from bpengine.training import Position, learn, next_batch, trace_step
+from bpengine.training import Position, learn, next_batch, trace_step, warm_up
 from bpengine.work import SLICE_WORK, Work, finish
 
 Stop = Literal["epochs", "target_cost", "diverged"]
@@ -233,6 +233,7 @@ class Run:
         )
 
     def _learn(self, steps: int, target_cost: float | None = None) -> bool:
+        warm_up()
         before, began = self.position, time.perf_counter()
         self.position, reached = learn(
             self.network,

@@ -1,6 +1,6 @@
 """Learning steps: one with its trace, or many at full speed. Both run the same compiled code."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -108,6 +108,7 @@ def trace_step(
     return Trace(training, inputs, targets, costs, layers, work.gradient, work.parameters)
 
 
+@cache
 def warm_up() -> None:
     """Compiles the engine, or loads it from the cache, so that the first real step need not wait."""
     network, sample = Network((1, 1), ("sigmoid",), np.zeros(2)), np.zeros((1, 1))

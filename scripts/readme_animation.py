@@ -17,7 +17,7 @@ ANSWER_MS = 300
 
 
 class Film:
-    """The page's clock stands still between pictures, so the pulses move evenly however slow the camera is."""
+    """The page's clock stands still between pictures, so the pulses move evenly on any machine."""
 
     def __init__(self, page: Page) -> None:
         self.page = page

@@ -1,9 +1,11 @@
 """A room that can hold a class: pupils follow it, and answer its questions."""
 
+import time
 from typing import Any
 
 from pydantic import BaseModel
 
+from app import limits
 from app.classroom import commands
 from app.classroom.masking import MaskingReporter
 from app.classroom.parts import Calls, Classroom, describe_question, describe_reply
@@ -14,6 +16,7 @@ from app.live.parts.notice import notice_of
 from app.live.room import Room
 from app.live.viewer import Viewer
 from bpengine import InputError, Timeline, files
+from bpengine.data import NamedData
 
 
 class ClassMemo(BaseModel):
@@ -35,7 +38,7 @@ class ClassRoom(Room):
         self._present: frozenset[Viewer] = frozenset()
         self._pupils = 0
         self._reported: object = None
-        self._copy = (-1, "")
+        self._copy: tuple[object, str] = (None, "")
 
     def welcomes(self, viewer: Viewer) -> bool:
         return viewer.is_owner or self.is_class
@@ -74,12 +77,17 @@ class ClassRoom(Room):
                 self.quiz.obey(command)
 
     def copy(self) -> str:
-        """The run as an experiment file, for a pupil to try. It is written once for the whole class."""
+        """The run as an experiment file, for a pupil to try. A whole class shares one writing of it."""
         if self.quiz.is_hiding:
             raise InputError("Answer the question first. You can try it yourself once it is revealed.")
         player = self.desk.player
-        if self._copy[0] != player.revision:
-            self._copy = player.revision, files.dumps(player.timeline.saved())
+        timeline = player.timeline
+        cells = 0 if isinstance(timeline.experiment.data, NamedData) else timeline.dataset.inputs.size
+        if 3 * len(timeline.start) + cells > limits.COPIED_NUMBERS:
+            raise InputError("This experiment is too large to copy to every phone.")
+        version = (player.edition, "second", int(time.monotonic())) if player.is_fast else player.revision
+        if self._copy[0] != version:
+            self._copy = version, files.dumps(timeline.saved())
         return self._copy[1]
 
     def report(self) -> None:

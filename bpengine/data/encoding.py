@@ -89,7 +89,7 @@ class Column(Model):
     def encode(self, values: Sequence[Cell]) -> Matrix:
         if self.categories is None:
             with np.errstate(over="ignore"):
-                scaled = (np.array(values, dtype=np.float64)[:, None] - self.mean) / self.scale
+                scaled: Matrix = (np.array(values, dtype=np.float64)[:, None] - self.mean) / self.scale
             if not np.isfinite(scaled).all():
                 raise InputError("A value of “{name}” is too large to compute with.", name=shown(self.name))
             return scaled

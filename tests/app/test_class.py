@@ -274,6 +274,16 @@ def test_a_copy_waits_for_the_reveal_and_ends_with_the_class(lesson):
     assert post(address, headers)[0] == 404
 
 
+def test_a_copy_too_large_for_phones_is_refused(lesson):
+    lesson.teacher.send("reshape", hidden=[400, 400], activations=["sigmoid"] * 3)
+    lesson.teacher.until(lambda parts: parts["setup"]["layers"] == [2, 400, 400, 2])
+    status, body = post(f"{lesson.url}rooms/{lesson.teacher.key}/copy", {})
+    assert (status, json.loads(body)["template"]) == (
+        400,
+        "This experiment is too large to copy to every phone.",
+    )
+
+
 def test_opening_a_file_closes_the_question_and_says_so(lesson):
     lesson.put("ask", value=FIRST_DELTA)
     teacher = lesson.teacher
