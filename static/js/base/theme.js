@@ -8,6 +8,9 @@ import { remembered } from "./reactive.js";
 export const theme = remembered(localStorage, "theme", /** @type {"light" | "dark"} */ ("light"));
 effect(() => void (document.documentElement.dataset.theme = theme.value));
 
+/** Whether the page is on a projector, in presentation mode. */
+export const presenting = remembered(sessionStorage, "presenting", false);
+
 export const CLASS_COLOURS = 6;
 
 export const palette = computed(() => {

@@ -7,7 +7,8 @@ import { island, remembered } from "../base/reactive.js";
 import { hidden } from "../files/hidden.js";
 import { part, ready, stepping } from "../room/state.js";
 import { iconButton, menuItem } from "../views/widgets.js";
-import { listenForRemote, presenting, projectorControls, togglePresenting } from "./projector.js";
+import { presenting } from "../base/theme.js";
+import { listenForRemote, projectorControls, togglePresenting } from "./projector.js";
 
 const FIRST_LESSON = "by-hand";
 

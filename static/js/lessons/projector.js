@@ -4,13 +4,13 @@ import { effect } from "@preact/signals-core";
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { mounted, remembered } from "../base/reactive.js";
+import { presenting } from "../base/theme.js";
 import { ready } from "../room/state.js";
 import { closeDialog, dialog } from "../views/dialog.js";
 import { drawer } from "../views/drawer.js";
 import { shortcuts } from "../views/keys.js";
 import { iconButton } from "../views/widgets.js";
 
-export const presenting = remembered(sessionStorage, "presenting", false);
 const blank = remembered(sessionStorage, "blank", false);
 const root = document.documentElement;
 
