@@ -204,8 +204,11 @@ def test_divergence_is_said_with_a_remedy_and_a_way_back(visit, network, trainin
         press(page, "PageDown")
     assert not {"?", "NaN"} & set(page.locator(".drawing").inner_text().split())
     page.get_by_role("button", name=f"Back, with {remedy}").click()
-    wait_for(page, "!status.value.stopped && part('prediction').value.cost < 10")
-    train(page, 50)
+    wait_for(page, "!status.value.stopped && status.value.can_undo && part('prediction').value.cost < 10")
+    assert (
+        state(page, f"setup.value.training.{'l2' if 'l2' in training else 'learning_rate'}")
+        <= training.get("l2", training["learning_rate"]) / 10
+    )
 
 
 def test_the_outputs_bias_is_shown_and_a_hovered_value_stays_live(visit):

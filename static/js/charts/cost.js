@@ -70,7 +70,9 @@ function scrubber() {
 
 function pin() {
   const toggle = () =>
-    pinned.value = pinned.value ? null : { x: [...curves.value.epochs], y: [...curves.value.cost] };
+    kept.value = pinned.value
+      ? null
+      : { data: data.value, x: [...curves.value.epochs], y: [...curves.value.cost] };
   return stepping.value
     ? ""
     : html`<button class="link" @click=${toggle}>${pinned.value ? t("Unpin") : t("Pin this run")}</button>`;

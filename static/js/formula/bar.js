@@ -7,7 +7,7 @@ import { chooseAt, pointAt, pointAway } from "../network/pointing.js";
 import { look } from "../room/connection.js";
 import { depth, following, view } from "../room/state.js";
 import { shownStep } from "../step/moment.js";
-import { letters } from "../step/notation.js";
+import { byNeuron, letters } from "../step/notation.js";
 import { neuronOf } from "../step/reading.js";
 import { editing, isEditable, isParameter, select, subject } from "../step/subject.js";
 import { showDialog } from "../views/dialog.js";
@@ -48,7 +48,9 @@ function content() {
   const { detail } = view.value;
   const shown = { formula, matrices, batch, check }[detail]();
   return shown && html`
-    <div class="head"><p class="sentence">${shown.sentence}</p>${island(tools)}</div>
+    <div class="head"><p class="sentence">${shown.sentence} ${detail === "matrices" && byNeuron.value
+      ? t("Matrices use δ = −e · f′.")
+      : ""}</p>${island(tools)}</div>
     <div class="body of-${detail}" @pointerover=${pointAt} @pointerleave=${pointAway}
       @click=${chooseAt}>${shown.body}</div>
   `;

@@ -29,11 +29,15 @@ export function batch() {
       50 * Math.abs(value / scale || 0)
     }%"></i>`;
   const show = (/** @type {number} */ sample) => () => look({ sample });
+  const { momentum, l1, l2 } = reading.training;
+  const words = momentum || (place.source !== null && (l1 || l2))
+    ? t("each sample proposes a change. With momentum or a penalty added, their mean becomes {change}.", {
+      change: format(reading.change(place), view.value.digits),
+    })
+    : t("each sample proposes a change, and only their mean is applied.");
   const end = first_row + samples.length;
   return {
-    sentence: html`<math>${symbol(`Δ ${parameterSymbol(place)}`)}</math>: ${
-      t("each sample proposes a change, and only their mean is applied.")
-    }`,
+    sentence: html`<math>${symbol(`Δ ${parameterSymbol(place)}`)}</math>: ${words}`,
     body: html`<div class="proposals">
       ${first_row ? iconButton("back", t("Earlier samples"), show(first_row - 1)) : ""}
       ${

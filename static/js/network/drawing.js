@@ -104,7 +104,9 @@ function hint() {
   );
   const wordless = thing.bias || column.style === "dots" || !stepping.value;
   if (labelled || !(edge || (thing.source == null && wordless))) return "";
-  const words = sized(edge ? weightWords(edge) : calloutWords(thing));
+  const all = edge ? weightWords(edge) : calloutWords(thing);
+  // A neuron with a tag shows its error already.
+  const words = sized(edge || column.style === "dots" ? all : { ...all, lines: all.lines.slice(0, 1) });
   const { x, y } = whereIs(thing);
   const below = edge ? y : y + (column.height + words.height) / 2 + 4;
   const { width, height } = layout.value;

@@ -7,8 +7,8 @@ import { centreOf, restingWidth } from "./layout.js";
  * @import { Reading } from "../step/reading.js"
  * @import { Thing } from "../step/subject.js"
  * @import { Layout } from "./layout.js"
- * @typedef {{ layer: number, neuron: number, source: number, x0: number, y0: number, x1: number, y1: number, end: number }} Edge
- *   It curves from 0 to 1, and runs on to `end`, since a neuron widens only when it gets its number.
+ * @typedef {{ layer: number, neuron: number, source: number, x0: number, y0: number, x1: number, y1: number, start: number, end: number }} Edge
+ *   It curves from 0 to 1, and runs on to `start` and `end`, since a neuron widens only when it gets its number.
  */
 
 // More edges than this are a grey haze, so a larger network shows its strongest.
@@ -54,6 +54,7 @@ export function chooseEdges({ columns }, reading, subject) {
         y0: centreOf(from, source).y,
         x1,
         y1: centreOf(to, neuron).y,
+        start: from.x + restingWidth(from) / 2,
         end: to.x - restingWidth(to) / 2,
       };
     });
@@ -61,9 +62,9 @@ export function chooseEdges({ columns }, reading, subject) {
 }
 
 /** @param {Edge} edge */
-export function pathOf({ x0, y0, x1, y1, end }) {
+export function pathOf({ x0, y0, x1, y1, start, end }) {
   const middle = (x0 + x1) / 2;
-  return `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}H${end}`;
+  return `M${start} ${y0}H${x0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}H${end}`;
 }
 
 /**

@@ -37,15 +37,18 @@ function neuronLabels() {
     return range(column.count).flatMap((neuron) => {
       const place = { layer, neuron };
       const labels = [];
-      if (hasError || (stepping.value && !column.biasBelow)) {
-        const words = hasError ? errorWords(place, column.tag.font) : biasWords(place, SMALL, 0);
-        const tag = sized(words, column.tag.height);
+      const showsBias = column.biasBelow || (stepping.value && !hasError);
+      if (hasError || (showsBias && column.style === "row")) {
+        const tag = sized(
+          hasError ? errorWords(place, column.tag.font) : biasWords(place, SMALL, 0),
+          column.tag.height,
+        );
         labels.push({ ...tag, ...tagOf(column, neuron, tag.width) });
       }
-      if (column.biasBelow) {
+      if (showsBias && column.style === "stacked") {
         const room = Math.min(spacing - 30, 2 * (width - column.x) - 20);
         const { x, y } = centreOf(column, neuron);
-        labels.push({ ...sized(biasWords(place, SMALL, room), 20), x, y: y + column.height / 2 + 13 });
+        labels.push({ ...sized(biasWords(place, SMALL, room), 20), x, y: y + column.height / 2 + 12 });
       }
       return labels;
     });

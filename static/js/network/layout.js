@@ -19,7 +19,7 @@ import { shortened, textWidth } from "./text.js";
  * @property {number} height
  * @property {number} font
  * @property {{ width: number, height: number, font: number }} tag The label for a neuron's error.
- * @property {boolean} biasBelow Otherwise the bias has the tag's place until the error needs it.
+ * @property {boolean} biasBelow Otherwise the bias is on show only until the error needs its room.
  * @typedef {object} Layout
  * @property {number} width
  * @property {number} height
@@ -38,6 +38,7 @@ const [FOOTER, SIDE] = [34, 14];
 export const STRIP_PITCH = 14;
 /** Below this width, as on a phone, there is no room for names. */
 const NARROW = 560;
+const BIAS_PITCH = 112;
 const MOST_NUMBERED = 14;
 
 /** From the most to the least that the drawing can say. The first that fits is taken. */
@@ -195,8 +196,17 @@ function sizeTarget(reading, last, digits) {
  */
 function sizeColumn(reading, layer, room, across, digits, detail) {
   const count = reading.sizes[layer];
-  const pitch = Math.min(digits ? 184 : 124, room / count);
-  const plain = { count, x: 0, pitch, top: TITLES + (room - pitch * count) / 2, biasBelow: false, font: 0 };
+  // Where biases and tags share the gaps, the last bias needs a line of its own.
+  const spare = digits && layer && count <= 5 && room / count < BIAS_PITCH ? 18 : 0;
+  const pitch = Math.min(digits ? 184 : 124, (room - spare) / count);
+  const plain = {
+    count,
+    x: 0,
+    pitch,
+    top: TITLES + (room - spare - pitch * count) / 2,
+    biasBelow: false,
+    font: 0,
+  };
   const noTag = { width: 0, height: 0, font: 0 };
   if (layer === 0 && reading.setup.image_side) {
     const side = Math.min(140, room / 2 - 22, across / 6);
@@ -216,14 +226,14 @@ function sizeColumn(reading, layer, room, across, digits, detail) {
       across / reading.sizes.length / 3.2,
       pitch < STRIP_PITCH ? pitch : pitch * 0.86,
     );
-    const mark = { ...noTag, width: layer ? Math.max(10, height / 2) : 0 };
+    const mark = { ...noTag, width: layer ? Math.max(10, layer === reading.depth ? 36 : height / 2) : 0 };
     return { ...plain, style: "dots", width: Math.max(height, 14), height, tag: mark };
   }
 
-  const tagFont = Math.min(detail.font, pitch >= 84 ? 24 : pitch >= 72 ? 20 : SMALL);
+  const tagFont = Math.min(detail.font, pitch >= 80 ? 24 : pitch >= 72 ? 20 : SMALL);
   const tagHeight = layer ? tagFont + (pitch >= 130 ? 12 : 8) : 0;
   const isOutput = layer === reading.depth;
-  const biasBelow = layer > 0 && pitch >= 112 && Boolean(digits || isOutput);
+  const biasBelow = layer > 0 && pitch >= BIAS_PITCH && Boolean(digits || isOutput);
   const around = stacked ? tagHeight + (biasBelow ? 22 : 0) + 9 : 4;
   const height = Math.min(
     across / 8,

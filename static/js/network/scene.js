@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals-core";
 import { clamp, largest } from "../base/arrays.js";
 import { measured } from "../base/reactive.js";
-import { presenting } from "../lessons/projector.js";
+import { presenting } from "../base/theme.js";
 import { part, setup, stepping, view } from "../room/state.js";
 import { phase, shownStep } from "../step/moment.js";
 import { Reading } from "../step/reading.js";

@@ -1,5 +1,6 @@
 // One sample's gradient and the batch's, against the true gradient of the whole set.
 
+import { computed } from "@preact/signals-core";
 import { html, svg } from "lit-html";
 import { strongest } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
@@ -14,6 +15,7 @@ import { jobProgress } from "../views/widgets.js";
 const MARGIN = 14;
 const MOST_SIZES = 7;
 const box = measured();
+const isBatch = computed(() => part("step").value.batch_size > 1);
 const result = part("gradients");
 
 const asking = keepStudying(() => ({ type: "gradients" }), () => view.value.sample);
@@ -68,9 +70,12 @@ function angles() {
     (index) => index === last ? 3 : index % Math.ceil(last / (MOST_SIZES - 1)) ? 0 : 2,
   );
   return html`
-    <p class="legend"><b class="whole">${t("whole set")}</b> <b class="batch">${t("batch")} ${degrees(
-      batch.angle,
-    )}</b>
+    <p
+      class="legend"><b class="whole">${t("whole set")}</b> <b class="batch" ?hidden=${!isBatch.value}>${t(
+        "batch",
+      )} ${degrees(
+        batch.angle,
+      )}</b>
       <b class="pattern">${t("one sample")} ${degrees(pattern.angle)}</b></p>
     <table class="angles">
       <caption>${t("Mean angle by batch size")}</caption>

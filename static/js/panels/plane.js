@@ -134,7 +134,7 @@ const paintPoints = (canvas) =>
         ? colours.card
         : colours.ink;
       pen.fill();
-      pen.strokeStyle = test ? colours.ink : colours.card;
+      pen.strokeStyle = test ? colours.ink : points.length > 8 ? colours.card : colours.muted;
       pen.lineWidth = test ? 1.6 : 1;
       pen.stroke();
     }
@@ -173,7 +173,7 @@ function axes() {
     : [input_names[0], isMap.value ? input_names[1] : up.name].map(dataName);
   /** @type {(name: string, column: typeof across, from: number, to: number) => string} */
   const span = (name, { mean, scale }, from, to) =>
-    `${name} ${format(from * scale + mean, 3)} … ${format(to * scale + mean, 3)}`;
+    `${name}: ${format(from * scale + mean, 3)} … ${format(to * scale + mean, 3)}`;
   if (size.height < 220) return "";
   const legend = isMap.value && task !== "quantities" && setup.value.source === "table"
     ? classNames().slice(0, CLASS_COLOURS).map((name, number) =>

@@ -44,7 +44,7 @@ function confusion() {
     </td>`;
   };
   return html`<table class="confusion ${classes.length > 5 ? "dense" : ""} ${short ? "short" : ""}">
-    <caption>${tested ? t("Test set: true class by answer") : t("True class by answer")}</caption>
+    <caption>${tested ? t("Test set: true class ↓, answer →") : t("True class ↓, answer →")}</caption>
     <tr><td></td>${
     classes.map((answer) => html`<th scope="col">${short ? names[answer] : answer + 1}</th>`)
   }</tr>

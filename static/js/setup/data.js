@@ -7,32 +7,13 @@ import { tableButtons } from "../files/entries.js";
 import { beginDrawing, drawnData } from "../panels/pen.js";
 import { send } from "../room/connection.js";
 import { setup } from "../room/state.js";
+import { DATA_SET_NAMES } from "../step/names.js";
 import { checkbox, choiceField, numberField } from "../views/widgets.js";
 
 /**
  * @import { Setting } from "../base/facts.js"
  * @import { NamedDataInput } from "../protocol.d.ts"
  */
-
-/** @type {Record<NamedDataInput["name"], string>} */
-const NAMES = {
-  and: t("AND"),
-  or: t("OR"),
-  xor: t("XOR"),
-  parity: t("Parity"),
-  circle: t("Circle"),
-  quadrants: t("Quadrants"),
-  blobs: t("Three blobs"),
-  moons: t("Moons"),
-  spiral: t("Two spirals"),
-  sine: t("Sine wave"),
-  surface: t("Surface"),
-  iris: t("Iris flowers"),
-  penguins: t("Penguins"),
-  mnist: t("Digits (MNIST)"),
-  symmetry: t("Symmetry"),
-  encoder: t("Encoder"),
-};
 
 /** @param {NamedDataInput} data */
 const choose = (data) => send({ type: "choose_data", data });
@@ -43,7 +24,7 @@ const settingsOf = (name) => facts.dataSets.find(([each]) => each === name)?.[1]
 export function dataTab() {
   const { named, samples, test_samples, rows_with_gaps, encoding } = setup.value;
   /** @type {[NamedDataInput["name"] | null, string][]} */
-  const sets = facts.dataSets.map(([name]) => [name, NAMES[name]]);
+  const sets = facts.dataSets.map(([name]) => [name, DATA_SET_NAMES[name]]);
   if (!named) sets.unshift([null, t("Given data")]);
   const keptFeatures = (/** @type {string} */ name) => settingsOf(name)?.features ? encoding.features : [];
   return html`

@@ -23,11 +23,11 @@ const sweep = signal(/** @type {{ step: Step, phase: number } | null} */ (null))
 const finished = signal("");
 
 const held = computed(() => {
-  const step = sweep.value?.step;
-  const current = fast.value
-    ? step?.edition === latest.value.edition
-    : step?.revision === latest.value.revision;
-  return !stepping.value && current ? sweep.value : null;
+  if (stepping.value || !sweep.value) return null;
+  const [{ step }, now] = [sweep.value, latest.value];
+  // Early in a run the network changes beyond recognition within a sweep, so a step is soon too old.
+  const recent = step.edition === now.edition && now.number <= 4 * step.number + 40;
+  return (fast.value ? recent : step.revision === now.revision) ? sweep.value : null;
 });
 
 export const shownStep = computed(() => fast.value && held.value ? held.value.step : latest.value);

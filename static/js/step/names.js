@@ -67,3 +67,23 @@ export function classNames() {
   if (task === "classes") return output_names.map(dataName);
   return (encoding.targets[0].categories ?? ["0", "1"]).map(dataName);
 }
+
+/** @type {Record<NonNullable<Setup["named"]>["name"], string>} */
+export const DATA_SET_NAMES = {
+  and: t("AND"),
+  or: t("OR"),
+  xor: t("XOR"),
+  parity: t("Parity"),
+  circle: t("Circle"),
+  quadrants: t("Quadrants"),
+  blobs: t("Three blobs"),
+  moons: t("Moons"),
+  spiral: t("Two spirals"),
+  sine: t("Sine wave"),
+  surface: t("Surface"),
+  iris: t("Iris flowers"),
+  penguins: t("Penguins"),
+  mnist: t("Digits (MNIST)"),
+  symmetry: t("Symmetry"),
+  encoder: t("Encoder"),
+};

@@ -1,18 +1,21 @@
 // What is being explained: the user's selection, or else what the phase is about.
 
 import { computed, signal } from "@preact/signals-core";
+import { strongest } from "../base/arrays.js";
 import { isHidden } from "../files/hidden.js";
 import { look } from "../room/connection.js";
-import { depth, selection, status, stepping } from "../room/state.js";
-import { phase, phaseIndex } from "./moment.js";
+import { depth, selection, setup, status, stepping } from "../room/state.js";
+import { phase, phaseIndex, shownStep } from "./moment.js";
 import { errorPhase, updatePhase } from "./phases.js";
-import { neuronOf, sourceOf } from "./reading.js";
+import { neuronOf, Reading, sourceOf } from "./reading.js";
 
 /**
  * @import { Place } from "./reading.js"
  * @typedef {"sample" | "sum" | "cost" | "error" | "gradient" | "change"} Topic
  * @typedef {Place & { bias?: boolean, target?: boolean }} Thing A neuron, weight, bias or target.
  */
+
+const MOST_IN_SMALL_LAYER = 8;
 
 /** @param {Thing} thing */
 export const keyOf = ({ layer, neuron, source, bias, target }) =>
@@ -36,18 +39,36 @@ export const subject = computed(() => {
   if (!stepping.value) return null;
   const { kind, layer } = phase.value;
   if (kind === "update") {
-    const thing = chosen && chosen.layer > 0 ? chosen : { layer, neuron: 0 };
+    const thing = chosen && chosen.layer > 0 ? chosen : mostTelling(layer, "delta");
     return {
-      thing: isParameter(thing) ? thing : { ...neuronOf(thing), source: 0 },
+      thing: isParameter(thing)
+        ? thing
+        : { ...neuronOf(thing), source: mostTelling(thing.layer - 1, "a").neuron },
       topic: "change",
       chosen: false,
     };
   }
   const ends = chosen ? [neuronOf(chosen), ...(chosen.source == null ? [] : [sourceOf(chosen)])] : [];
-  const thing = ends.find((end) => end.layer === layer) ?? { layer, neuron: 0 };
+  const thing = ends.find((end) => end.layer === layer) ??
+    mostTelling(layer, kind === "backward" ? "delta" : "a");
   const topic = kind === "forward" ? "sum" : kind === "backward" ? "error" : kind;
   return { thing, topic, chosen: false };
 });
+
+/**
+ * In a small layer the first neuron, as a book would take it. In a wide one, that with the largest value.
+ * @param {number} layer
+ * @param {"a" | "delta"} value
+ * @returns {Thing}
+ */
+function mostTelling(layer, value) {
+  const all = new Reading(setup.value, shownStep.value, Infinity, true);
+  const count = all.sizes[layer];
+  const [neuron] = count <= MOST_IN_SMALL_LAYER
+    ? [0]
+    : strongest(count, 1, (neuron) => all[value]({ layer, neuron }));
+  return { layer, neuron };
+}
 
 /**
  * @param {Thing} thing

@@ -10,6 +10,7 @@ import { island } from "../base/reactive.js";
 import { send } from "../room/connection.js";
 import { playing, setup, status } from "../room/state.js";
 import { classButton } from "../classroom/teacher.js";
+import { DATA_SET_NAMES } from "../step/names.js";
 import { drawer, toggleDrawer } from "./drawer.js";
 import { languageChoice, menu } from "./menu.js";
 import { icon, iconButton, segments } from "./widgets.js";
@@ -29,15 +30,11 @@ export const controls = () =>
 export const newWeights = () => send({ type: "restart", seed: (setup.value.seed + 1) % 2 ** 32 });
 
 function picker() {
-  const { example, title, layers } = setup.value;
+  const { example, title, named } = setup.value;
   const groups = Map.groupBy(facts.examples, ([, { group }]) => group);
   /** @param {Event & { target: HTMLSelectElement }} event */
   const open = ({ target }) => send({ type: "open", example: target.value });
-  const own = title && setup.value.source !== "named"
-    ? title
-    : layers.length > 5
-    ? t("Your network")
-    : layers.join("-");
+  const own = named ? DATA_SET_NAMES[named.name] : title || t("Your network");
   return html`<select class="picker" data-control="examples" aria-label=${t("Example")} @change=${open}>
     <option value="" hidden disabled .selected=${live(!example)}>${own}</option>
     ${

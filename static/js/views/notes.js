@@ -45,7 +45,10 @@ export function notes() {
     );
   }
   if (stopped.value === "epochs") {
-    return note(t("The planned {count} epochs are done.", { count: training.epochs ?? 0 }), [figures, goOn]);
+    return note(withWatch(t("The planned {count} epochs are done.", { count: training.epochs ?? 0 })), [
+      figures,
+      goOn,
+    ]);
   }
   if (!noteOpen.value || !example.value) return "";
   return note(t(example.value.watch), [
@@ -72,6 +75,10 @@ function published() {
   }</b></p>`;
 }
 
+/** @param {string} reason */
+const withWatch = (reason) =>
+  noteOpen.value && example.value ? `${reason} ${t(example.value.watch)}` : reason;
+
 function diverged() {
   const { learning_rate, l2 } = setup.value.training;
   // Beyond this, the penalty alone throws every weight further out on its other side.
@@ -79,7 +86,7 @@ function diverged() {
   /** @type {Record<string, number>} */
   const changes = penalty
     ? { l2: round(0.1 / learning_rate, 2) }
-    : { learning_rate: round(learning_rate / 10, 4) };
+    : { learning_rate: round(Math.min(0.1, learning_rate / 10), 4) };
   const back = () => {
     const { cost, steps } = part("curves").value;
     send({ type: "seek", step: steps[cost.indexOf(Math.min(...cost))] });
