@@ -14,11 +14,14 @@ import { lineChart, plotted } from "./plot.js";
 
 const box = measured();
 const curves = part("curves");
-const pinned = remembered(
+const kept = remembered(
   sessionStorage,
   "pinned",
-  /** @type {{ x: number[], y: number[] } | null} */ (null),
+  /** @type {{ data: string, x: number[], y: number[] } | null} */ (null),
 );
+// Costs on other data cannot be compared, so a pinned run waits until its data is back.
+const data = computed(() => setup.value.named?.name ?? setup.value.title);
+const pinned = computed(() => kept.value?.data === data.value ? kept.value : null);
 
 /** Where the run stands, for charts that should not be drawn again with every frame. */
 export const presentEpoch = computed(() => fast.value ? Infinity : status.value.epochs);

@@ -51,10 +51,9 @@ function arrows() {
     )}>
       <g transform="translate(${width / 2 - scale * (left + right) / 2} ${height / 2 +
         scale * (bottom + top) / 2})">
-          ${patterns.map((other) => draw(other, "other"))} ${draw(pattern, "pattern")} ${draw(
-            batch,
-            "batch",
-          )} ${draw(whole, "whole")}
+          ${patterns.map((other) => draw(other, "other"))} ${draw(pattern, "pattern")} ${isBatch.value
+            ? draw(batch, "batch")
+            : ""} ${draw(whole, "whole")}
         </g>
     </svg>
   `;

@@ -38,9 +38,9 @@ export function notes() {
   const figures = example.value?.published ? island(published) : "";
   if (stopped.value === "target_cost") {
     return note(
-      t("Accurate enough: the mean cost has fallen to the target of {cost}.", {
+      withWatch(t("Accurate enough: the mean cost has fallen to the target of {cost}.", {
         cost: training.target_cost ?? 0,
-      }),
+      })),
       [figures, goOn],
     );
   }
