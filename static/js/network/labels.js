@@ -122,7 +122,7 @@ function addOtherEdges(placed, layer) {
     if (add(placed, rest, wordsOf, 0.72)) return;
     placed.length = before;
   }
-  if (!now.updating || thing?.layer !== layer) return;
+  if (!now.updating || thing?.layer !== layer || layout.value.spacing < 160) return;
   const its = rest.filter((edge) => edge.neuron === thing.neuron);
   add(placed, thinned(its, 7, (edge) => now.change(edge)), changeWords, 0.2);
 }

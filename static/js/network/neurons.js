@@ -62,8 +62,10 @@ function neuronColumn(column, layer) {
       const { x, y } = centreOf(column, place.neuron);
       const a = now.a(place);
       const text = stepping.value ? format(a, digits.value) : format(Math.round(a * 100) / 100, 2);
+      // In a circle, all of a column's numbers have room or none has.
+      const fits = stepping.value || Math.max(textWidth("−0.00", font), textWidth(text, font)) < width + 1;
       const worded = style !== "dots" && !mapped && now.phase >= layer &&
-        textWidth(text, font) < width + 1;
+        fits;
       const condition = conditionOf(now, place);
       const strength = Math.abs(a / scale || 0) * (style === "dots" ? 90 : 36);
       const stop = column.count <= MOST_TAB_STOPS || place.neuron === 0 || isSelected(place);

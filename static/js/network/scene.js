@@ -15,7 +15,6 @@ import { layOut } from "./layout.js";
 
 // Beyond this many edges, their widths follow the step on show and not every frame.
 const LIVE_EDGES = 400;
-const MOST_LABELLED = 9;
 
 export const drawingBox = measured();
 
@@ -45,7 +44,7 @@ export function isDiscussed(edge) {
  * @param {number} layer
  */
 export const hasFewEdges = (layer) =>
-  setup.value.layers[layer] * setup.value.layers[layer - 1] <= MOST_LABELLED;
+  setup.value.layers[layer] * setup.value.layers[layer - 1] <= (layout.value.spacing < 320 ? 6 : 9);
 
 /** The layer whose incoming edges carry this phase's pulses, or 0. */
 export const activeLayer = computed(() => {
