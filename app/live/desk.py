@@ -61,13 +61,14 @@ class Desk:
                 self._edit(sample=self._sample_edit(command))
             case commands.Undo():
                 player.undo()
+                self.studies.forget("sweep")
                 self._fit_to_network()
             case commands.Open(link=link, example=example):
                 self.open(links.decode(link)) if link else self.open(files.example(example), example)
             case commands.OpenTrial(index=index):
-                self.begin(Timeline(self.studies.trial(index)))
+                self.begin(Timeline(self.studies.trial(index)), same_set_up=True)
             case commands.Restart():
-                self.begin(editing.restarted(timeline, command), player.example)
+                self.begin(editing.restarted(timeline, command), player.example, same_set_up=True)
             case commands.Reshape():
                 self.begin(editing.reshaped(timeline, command))
             case commands.ChooseData(data=data):
@@ -75,10 +76,12 @@ class Desk:
             case commands.Study():
                 self.studies.begin(command, player, self.view.sample)
 
-    def begin(self, timeline: Timeline, example: str | None = None) -> None:
-        """Another run, at the same pace and with the same view."""
+    def begin(self, timeline: Timeline, example: str | None = None, *, same_set_up: bool = False) -> None:
+        """Another run, at the same pace and with the same view. A sweep holds for its set-up alone."""
         self.player.adopt(timeline, example)
         self._fit_to_network()
+        if not same_set_up:
+            self.studies.forget("sweep")
 
     def open(
         self, experiment: Experiment, example: str | None = None, dataset: Dataset | None = None
@@ -115,7 +118,7 @@ class Desk:
             player.play(at_once=False)
 
     def _fit_to_network(self) -> None:
-        self.studies.forget_network()
+        self.studies.forget("check", "gradients", "landscape")
         if self.view.selection and not self.view.selection.lies_in(self.player.timeline.network.layers):
             self.view = self.view.replace(selection=None)
 
@@ -123,6 +126,7 @@ class Desk:
         edited = self.player.timeline.fork()
         edited.edit(**change)
         self.player.adopt(edited, self.player.example, same_run=True)
+        self.studies.forget("sweep")
 
     def _sample_edit(self, command: commands.SetSample) -> SampleEdit:
         if self.player.trial:

@@ -41,9 +41,8 @@ class Studies:
             if not job.work():
                 self.jobs[name] = job
 
-    def forget_network(self) -> None:
-        """A sweep outlives the run, since opening one of its trials begins another."""
-        for name in ("check", "gradients", "landscape"):
+    def forget(self, *names: JobName) -> None:
+        for name in names:
             self.jobs.pop(name, None)
             self.results[name] = None
 

@@ -109,7 +109,7 @@ def test_settings_change_mid_run_and_bad_ones_are_refused(visit):
         page, "part('step').value.batch_size === 25 && part('step').value.training.learning_rate === 0.05"
     )
     type_into(page, "Momentum", "1")
-    expect(page.get_by_role("alert")).to_contain_text("momentum must be less than 1")
+    expect(page.get_by_role("alert")).to_contain_text("Momentum must be less than 1")
     expect(page.get_by_role("textbox", name="Momentum")).to_have_value("0")
     assert state(page, "status.value.epochs") == 5
 

@@ -46,8 +46,17 @@ def calculate(text, activation):
         lambda m: f"{'' if m[1] else 1}e{unicodedata.normalize('NFKC', m[2])}",
         text,
     )
-    text = text.translate(str.maketrans("−·,σ", "-*.f"))
-    names = {"f": FUNCTIONS[activation], "ln": math.log, "exp": math.exp, "sgn": lambda w: (w > 0) - (w < 0)}
+    text = text.translate(str.maketrans("−·,", "-*."))
+    names = {
+        "f": FUNCTIONS[activation],
+        "σ": FUNCTIONS["sigmoid"],
+        "tanh": math.tanh,
+        "ReLU": FUNCTIONS["relu"],
+        "id": FUNCTIONS["linear"],
+        "ln": math.log,
+        "exp": math.exp,
+        "sgn": lambda w: (w > 0) - (w < 0),
+    }
     return eval(text, names)
 
 

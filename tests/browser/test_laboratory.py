@@ -116,6 +116,9 @@ def test_a_hundred_seeds_are_counted_and_any_of_them_opens(visit):
     button(page, "Play").click()
     expect(page.locator(".note")).to_contain_text("Accurate enough")
     assert state(page, "status.value.epochs") == epoch
+    expect(page.locator("[data-sweep]")).to_be_visible()
+    send(page, "configure", changes={"learning_rate": 0.01})
+    expect(page.locator("[data-sweep]")).to_be_hidden()
 
 
 def test_a_pinned_run_stays_under_the_next(visit):

@@ -5,7 +5,6 @@ import { facts } from "./facts.js";
 const DECIMAL_MARK = (0.5).toLocaleString(facts.language)[1];
 // “1,000” and “1.000” would read as 1 in one of the other languages, so four digits stay together.
 const WHOLE = new Intl.NumberFormat(facts.language, { useGrouping: "min2", maximumFractionDigits: 0 });
-const PERCENT = new Intl.NumberFormat(facts.language, { style: "percent", maximumFractionDigits: 1 });
 
 /**
  * Rounds to significant digits, but never the whole part of an everyday number.
@@ -40,7 +39,13 @@ export const whole = (value) => WHOLE.format(value).replace("-", "−");
  * Rounds down, so that 100% means all.
  * @param {number} share
  */
-export const percent = (share) => PERCENT.format(Math.floor(share * 1000 + 1e-9) / 1000);
+export function percent(share, decimals = 1) {
+  const steps = 10 ** (decimals + 2);
+  return (Math.floor(share * steps + 1e-6) / steps).toLocaleString(facts.language, {
+    style: "percent",
+    maximumFractionDigits: decimals,
+  });
+}
 
 /** @param {number} value */
 export const superscript = (value) =>

@@ -3,7 +3,7 @@
 import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
 import { view } from "../room/state.js";
-import { byNeuron } from "../step/notation.js";
+import { byNeuron, functionLetter } from "../step/notation.js";
 import { neuronOf } from "../step/reading.js";
 import { folded } from "./equation.js";
 import { captioned, difference, group, number, product } from "./expression.js";
@@ -39,7 +39,11 @@ function explainDelta(reading, place, most) {
   if (reading.cancels(place.layer)) {
     return {
       sentence: t("Cross-entropy cancels the neuron’s slope, so its error is just the miss."),
-      equations: [{ ...equation, working: [miss], remark: `e · σ′ = −δ = ${shown(-equation.result)}` }],
+      equations: [{
+        ...equation,
+        working: [miss],
+        remark: `e · ${functionLetter(reading, place.layer)}′ = −δ = ${shown(-equation.result)}`,
+      }],
     };
   }
   const isOutput = place.layer === reading.depth;
@@ -56,7 +60,7 @@ function explainDelta(reading, place, most) {
     product(arriving, factor.slope(place)),
     product(number(reading.arriving(place)), number(reading.slope(place))),
   ];
-  const remark = `δ = −e · σ′;  e = ${shown(-reading.arriving(place))}`;
+  const remark = `δ = −e · ${functionLetter(reading, place.layer)}′;  e = ${shown(-reading.arriving(place))}`;
   return {
     sentence: isOutput ? t("An output’s error is how far it missed its target, times its slope.") : t(
       "Each next neuron hands back its error, times the weight between them. This neuron’s slope scales the sum.",

@@ -21,7 +21,7 @@ import { matrices } from "./matrices.js";
 
 /** @import { View } from "../protocol.d.ts" */
 
-const CURVE_WIDTH = 180;
+const CURVE_WIDTH = 215;
 const box = measured();
 
 export const formulaBar = () =>

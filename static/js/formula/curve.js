@@ -6,6 +6,7 @@ import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
 import { conditionOf } from "../step/condition.js";
 import { explained } from "../step/moment.js";
+import { activationName } from "../step/names.js";
 import { subject } from "../step/subject.js";
 import { ACTIVATIONS } from "./functions.js";
 
@@ -49,9 +50,9 @@ export function activationCurve() {
             `
             : ""}
         </svg>
-      <figcaption>${t("slope {value}", { value: format(slope, 3) })} ${condition
-        ? html`<b>${conditions[condition]}</b>`
-        : ""}</figcaption>
+      <figcaption>${activationName(activation)}, ${t("slope {value}", {
+        value: format(slope, 3),
+      })} ${condition ? html`<b>${conditions[condition]}</b>` : ""}</figcaption>
     </figure>
   `;
 }

@@ -1,6 +1,6 @@
 // A step's numbers as factors of a formula: each with its symbol, and its place in the drawing.
 
-import { letters } from "../step/notation.js";
+import { functionLetter, letters } from "../step/notation.js";
 import { neuronOf, sourceOf } from "../step/reading.js";
 import { number } from "./expression.js";
 import { of, parameterSymbol } from "./symbols.js";
@@ -9,7 +9,7 @@ import { of, parameterSymbol } from "./symbols.js";
 
 /** @param {Reading} reading */
 export function factorsOf(reading) {
-  const { output, target, activation, cost } = letters.value;
+  const { output, target, cost } = letters.value;
   /** @type {(value: number, name: string, place: Place) => import("./expression.js").Expression} */
   const atNeuron = (value, name, place) => number(value, name, neuronOf(place));
   const a = (/** @type {Place} */ place) => atNeuron(reading.a(place), of(output, place), place);
@@ -20,7 +20,12 @@ export function factorsOf(reading) {
     /** @param {Place} place */
     z: (place) => atNeuron(reading.z(place), of("z", place), place),
     /** @param {Place} place */
-    slope: (place) => atNeuron(reading.slope(place), `${activation} ′ ( ${of("z", place)} )`, place),
+    slope: (place) =>
+      atNeuron(
+        reading.slope(place),
+        `${functionLetter(reading, place.layer)} ′ ( ${of("z", place)} )`,
+        place,
+      ),
     /** @param {Place} place */
     delta: (place) => atNeuron(reading.delta(place), of("δ", place), place),
     /** @param {Place} place */

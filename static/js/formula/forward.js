@@ -2,7 +2,7 @@
 
 import { range, strongest } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
-import { byNeuron, letters } from "../step/notation.js";
+import { byNeuron, functionLetter, letters } from "../step/notation.js";
 import { neuronOf } from "../step/reading.js";
 import { folded } from "./equation.js";
 import { call, difference, group, negative, number, product, quotient, square, sum } from "./expression.js";
@@ -18,20 +18,22 @@ export function explainSample(reading, thing, most) {
   const inputAt = (/** @type {number} */ neuron) => reading.a({ layer: 0, neuron });
   const inputs = strongest(
     reading.sizes[0],
-    most,
+    2 * most,
     (neuron) => neuron === thing.neuron && thing.neuron ? Infinity : inputAt(neuron),
   );
   const labelled = reading.step.trial === "unlabelled" ? 0 : reading.sizes[reading.depth];
-  const targets = strongest(labelled, Math.min(3, most), (neuron) => reading.target(neuron));
+  const targets = strongest(labelled, most, (neuron) => reading.target(neuron));
   const count = reading.step.batch_size;
+  const sentence = count > 1
+    ? t("This step learns from {count} samples at once. Each goes through the network on its own.", {
+      count,
+    })
+    : byNeuron.value
+    ? t("A pattern is picked and presented to the inputs. Its targets are what the network should answer.")
+    : t("A sample enters as the activations of layer 0. Its targets are what the network should answer.");
+  const listsAll = inputs.length === reading.sizes[0] && targets.length === labelled;
   return {
-    sentence: count > 1
-      ? t("This step learns from {count} samples at once. Each goes through the network on its own.", {
-        count,
-      })
-      : byNeuron.value
-      ? t("A pattern is picked and presented to the inputs. Its targets are what the network should answer.")
-      : t("A sample enters as the activations of layer 0. Its targets are what the network should answer."),
+    sentence: listsAll ? sentence : `${sentence} ${t("Only the largest values are listed.")}`,
     equations: [
       ...inputs.map((neuron) => ({
         left: of(output, { layer: 0, neuron }),
@@ -64,7 +66,7 @@ export function explainSum(reading, thing, most) {
   );
   const activated = activation === "softmax"
     ? quotient(exp(place.neuron), number(powers))
-    : call(letters.value.activation, ACTIVATIONS[activation], factor.z(place));
+    : call(functionLetter(reading, place.layer), ACTIVATIONS[activation], factor.z(place));
   return {
     sentence: activation === "softmax"
       ? t(

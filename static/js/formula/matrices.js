@@ -6,7 +6,7 @@ import { t } from "../base/i18n.js";
 import { format, round } from "../base/numbers.js";
 import { view } from "../room/state.js";
 import { explained } from "../step/moment.js";
-import { byNeuron, letters } from "../step/notation.js";
+import { byNeuron, functionLetter, letters } from "../step/notation.js";
 import { keyOf, pointed, subject } from "../step/subject.js";
 import { symbol } from "./symbols.js";
 
@@ -101,7 +101,8 @@ export function matrices() {
   const delta = (/** @type {number} */ at) => vector(`δ^${at}`, at, (place) => reading.delta(place));
   const w = (/** @type {number} */ at) => perWeight(`w^${at}`, at, (place) => reading.value(place));
   const y = vector("y", reading.depth, ({ neuron }) => reading.target(neuron), { target: true });
-  const slope = () => vector(`σ ′ ( z^${layer} )`, layer, (place) => reading.slope(place));
+  const slope = () =>
+    vector(`${functionLetter(reading, layer)} ′ ( z^${layer} )`, layer, (place) => reading.slope(place));
 
   if (topic === "sample" || topic === "cost") {
     return { sentence: t("A layer’s values form one column vector."), body: [line([a(layer)]), line([y])] };
@@ -113,7 +114,7 @@ export function matrices() {
       sentence: t("Forward: row j of the matrix holds the weights into neuron j."),
       body: line([w(layer), a(layer - 1), "+", biases, "=", z, "→", {
         ...a(layer),
-        name: `a^${layer} = σ ( z^${layer} )`,
+        name: `a^${layer} = ${functionLetter(reading, layer)} ( z^${layer} )`,
       }]),
     };
   }

@@ -67,7 +67,7 @@ const placedLabels = () => labels.value.map(label);
 
 /** @param {Label} label */
 function label({ kind, thing, lines, font, value, strong, x, y, width, height }) {
-  const sign = Number.isNaN(value) ? "unknown" : value < 0 ? "negative" : "positive";
+  const sign = Number.isNaN(value) || value === 0 ? "unsigned" : value < 0 ? "negative" : "positive";
   const content = svg`
     <rect x=${x - width / 2} y=${y - height / 2} width=${width} height=${height} rx=${Math.min(
       height / 2,

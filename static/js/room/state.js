@@ -61,4 +61,15 @@ export const message = signal(/** @type {{ text: string } | null} */ (null));
 /** @param {string} text */
 export const say = (text) => void (message.value = { text });
 
-part("notice").subscribe((notice) => notice && say(t(notice.template, notice.values)));
+/** @type {Record<string, string>} What Set up calls the keys that the server may refuse. */
+const FIELDS = {
+  learning_rate: t("Learning rate"),
+  momentum: t("Momentum"),
+  "reshape.init.scale": t("Scale"),
+};
+
+part("notice").subscribe((notice) => {
+  if (notice) {
+    say(t(notice.template, { ...notice.values, key: FIELDS[notice.values.key] ?? notice.values.key }));
+  }
+});

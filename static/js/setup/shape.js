@@ -14,7 +14,13 @@ export const canAddLayer = () => hidden().length < facts.limits.hiddenLayers;
  * @param {number} size
  */
 export function resizeLayer(layer, size) {
-  if (size > 0) return send({ type: "reshape", hidden: hidden().with(layer - 1, size) });
+  if (size > 0) {
+    return send({
+      type: "reshape",
+      hidden: hidden().with(layer - 1, size),
+      activations: setup.value.activations,
+    });
+  }
   send({
     type: "reshape",
     hidden: hidden().toSpliced(layer - 1, 1),

@@ -25,6 +25,16 @@ export const letters = computed(() =>
 );
 
 /**
+ * A layer's activation function in a formula. Pupils know σ as the sigmoid, so the others go by their names.
+ * @param {Reading} reading
+ * @param {number} layer
+ */
+export function functionLetter(reading, layer) {
+  const names = { sigmoid: "σ", tanh: "tanh", relu: "ReLU", linear: "id", softmax: "softmax" };
+  return byNeuron.value ? "f" : names[reading.setup.activations[layer - 1]];
+}
+
+/**
  * A neuron's error and its name. Under cross-entropy the output's e can be infinite, so e·f′ stands for it.
  * @param {Reading} reading
  * @param {Place} place

@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals-core";
 import { html } from "lit-html";
 import { facts } from "../base/facts.js";
 import { t } from "../base/i18n.js";
-import { format, round } from "../base/numbers.js";
+import { format, percent, round } from "../base/numbers.js";
 import { island } from "../base/reactive.js";
 import { send } from "../room/connection.js";
 import { following, part, ready, setup, status, stepping } from "../room/state.js";
@@ -65,7 +65,11 @@ function published() {
   if (!published) return "";
   const measured = part("prediction").value.measured;
   const figure = (/** @type {number | null} */ value) =>
-    value === null ? "–" : format(value, 4) + published.unit;
+    value === null
+      ? "–"
+      : published.unit === "%"
+      ? percent(value / 100, 2)
+      : format(value, 4) + published.unit;
   return html`<p class="published" title=${published.source}>${t(published.what)}<br>
     <b>${
     t("Published {figure}, this run {measured}", {
@@ -85,7 +89,7 @@ function diverged() {
   const penalty = learning_rate * l2 > 1;
   /** @type {Record<string, number>} */
   const changes = penalty
-    ? { l2: round(0.1 / learning_rate, 2) }
+    ? { l2: round(Math.min(0.001, 0.1 / learning_rate), 2) }
     : { learning_rate: round(Math.min(0.1, learning_rate / 10), 4) };
   const back = () => {
     const { cost, steps } = part("curves").value;
