@@ -51,6 +51,7 @@ def main() -> None:
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720}, locale="en-GB")
+        page.add_init_script("localStorage.setItem('backflow.lessonOffered', 'true')")
         page.clock.install()
         film = Film(page)
         film.open(f"{server.url}?example=by-hand")
