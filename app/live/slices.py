@@ -12,4 +12,4 @@ slice_seconds = ContextVar("slice_seconds", default=LONGEST)
 def next_slice(present: float, rooms: int, turn_seconds: float) -> float:
     """Moves a little towards the slice that fits the round. A turn also reports, which takes its own time."""
     spare = ROUND_SECONDS / rooms - turn_seconds
-    return min(LONGEST, max(SHORTEST, present + 0.05 * max(spare, -LONGEST)))
+    return min(LONGEST, max(SHORTEST, present + 0.05 * spare))
