@@ -89,14 +89,14 @@ class Column(Model):
     def encode(self, values: Sequence[Cell]) -> Matrix:
         if self.categories is None:
             with np.errstate(over="ignore"):
-                scaled: Matrix = (np.array(values, dtype=np.float64)[:, None] - self.mean) / self.scale
+                scaled = (np.array(values, dtype=np.float64)[:, None] - self.mean) / self.scale
             if not np.isfinite(scaled).all():
                 raise InputError("A value of “{name}” is too large to compute with.", name=shown(self.name))
             return scaled
         # A category that training never met switches no neuron on.
         places = {name: place for place, name in enumerate(self.neuron_names)}
         chosen = np.array([places.get(cell_text(value), -1) for value in values])
-        return np.equal.outer(chosen, np.arange(len(places))).astype(np.float64)
+        return np.asarray(chosen[:, None] == np.arange(len(places)), dtype=np.float64)
 
     def decode(self, outputs: Matrix) -> list[Cell]:
         if self.categories is None:
