@@ -244,7 +244,7 @@ export interface View {
   chart: "delta" | "change" | "weight";
 }
 /**
- * The formula bar explains its topic in the phase in which it was made, and follows the phase in others.
+ * The formula bar explains it in the phase in which it was made, and otherwise follows the phase.
  */
 export interface Selection {
   layer: number;
@@ -271,7 +271,7 @@ export interface Selection {
   phase: number;
 }
 /**
- * Of a large batch, only the page of rows around the sample on show. Weights are those before the update.
+ * Of a large batch, only the rows around the sample on show. Weights are those before the update.
  */
 export interface Step {
   edition: number;
