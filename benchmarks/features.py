@@ -23,7 +23,7 @@ import numpy as np
 from app import own_tables
 from app.classroom import worksheet
 from app.cli.engine import prepare_engine
-from benchmarks.pages import Page, Server, serving
+from benchmarks.harness import Page, Server, serving
 from bpengine import Timeline, load, save
 from bpengine.analysis import gradient_check, landscape, sweep
 from bpengine.data import TableData

@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from benchmarks.pages import Page, Server, serving
+from benchmarks.harness import Page, Server, serving
 
 CLASSROOM_EXAMPLES = ["xor", "iris", "circle", "spiral", "penguins", "sine"]
 

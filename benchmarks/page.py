@@ -1,11 +1,12 @@
 """Measures the page in Chromium: python -m benchmarks.page"""
 
+import asyncio
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,8 +16,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from app import links
 from app.cli.engine import prepare_engine
+from app.live.player import BEAT_SECONDS
+from benchmarks import harness
 from bpengine import Experiment, Run, load
-from tests.servers import running_server
 
 # Notes when the first neuron is on the page, and how many bytes had arrived by then.
 WATCH_FIRST_DRAWING = """new MutationObserver((_, observer) => {
@@ -69,9 +71,10 @@ def opened(browser: Browser, address: str, slowdown: int = 1) -> Iterator[Page]:
 
 
 def first_drawing(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
+    """In Czech, whose page is the largest."""
     loads: list[dict[str, Any]] = []
     for _ in range(5):
-        with opened(browser, url, slowdown=4) as page:
+        with opened(browser, f"{url}?lang=cs", slowdown=4) as page:
             loads.append(page.evaluate("window.drawn"))
     yield "Transfer until the network is drawn", f"{max(each['bytes'] for each in loads) / 1000:.0f} kB"
     yield "Time until then, CPU slowed 4×", f"{statistics.median(each['ms'] for each in loads) / 1000:.2f} s"
@@ -111,32 +114,43 @@ def training(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
         yield f"Epoch pace, {edges:,} edges", f"{running(browser, url, circle(*hidden), '3')[0]:.0f} frames/s"
 
 
-def starting(folder: Path) -> Iterator[tuple[str, str]]:
-    helps, starts = [], []
-    for _ in range(5):
-        began = time.perf_counter()
-        subprocess.run(
-            [Path(sys.executable).with_name("backflow"), "--help"], check=True, capture_output=True
-        )
-        helps.append(time.perf_counter() - began)
-        began = time.perf_counter()
-        with running_server(folder):
-            starts.append(time.perf_counter() - began)
-    yield "`backflow --help`", f"{statistics.median(helps):.2f} s"
-    yield "Warm start, until the server can train", f"{statistics.median(starts):.2f} s"
+async def following(server: harness.Server, example: str) -> tuple[str, str]:
+    """What a phone receives in one step, over the time that the pace Phase takes for it."""
+    teacher = await harness.Page.owner(server, example)
+    await teacher.start_class()
+    pupil = await harness.Page.pupil(server, teacher.key)
+    await asyncio.sleep(0.5)
+    phases, before = teacher.part(b"status")["last_phase"] + 1, pupil.received_bytes
+    for _ in range(phases):
+        await teacher.send("move", by="phase")
+        await asyncio.sleep(0.1)
+    await pupil.until(b"status", lambda status: status["step"] == 1)
+    rate = (pupil.received_bytes - before) / (phases * BEAT_SECONDS["phase"])
+    return f"A phone that follows `{example}`, stepping", f"{rate / 1000:.1f} kB/s"
+
+
+def helping() -> tuple[str, str]:
+    command = [Path(sys.executable).with_name("backflow"), "--help"]
+    times = timeit.repeat(lambda: subprocess.run(command, check=True, capture_output=True), number=1)
+    return "`backflow --help`", f"{statistics.median(times):.2f} s"
+
+
+def measures(server: harness.Server) -> Iterator[tuple[str, str]]:
+    yield helping()
+    for example in ("by-hand", "iris", "spiral", "mnist"):
+        yield asyncio.run(following(server, example))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for measure in (first_drawing, key_press, training):
+            yield from measure(browser, f"http://{server.address}/")
 
 
 def main() -> None:
     prepare_engine()
-    print("| Measure | Result |\n|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, result in starting(Path(folder)):
+    print("| Measure | Result |\n|---|--:|")
+    with tempfile.TemporaryDirectory() as folder, harness.serving(folder) as server:
+        for name, result in measures(server):
             print(f"| {name} | {result} |", flush=True)
-        with running_server(folder) as server, sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            for measures in (first_drawing, key_press, training):
-                for name, result in measures(browser, server.url):
-                    print(f"| {name} | {result} |", flush=True)
 
 
 if __name__ == "__main__":

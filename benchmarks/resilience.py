@@ -11,8 +11,8 @@ from contextlib import closing
 
 import psutil
 
+from benchmarks.harness import Page, RefusedError, Server, serving
 from benchmarks.load import training_rooms
-from benchmarks.pages import Page, RefusedError, Server, serving
 
 CAP_MB, ROOMS_MB = 1280, 512
 

@@ -11,6 +11,7 @@ import pytest
 
 from app.worker import SMALL_BYTES, WAITING_BYTES, Worker
 from bpengine import InputError
+from tests.loops import run_async
 
 FOREVER = partial(time.sleep, 3600)
 
@@ -32,7 +33,7 @@ def test_work_that_is_called_off_or_dies_leaves_a_working_worker():
         assert await worker.run(os.getpid, SMALL_BYTES) not in (first, os.getpid())
         worker.stop()
 
-    asyncio.run(scenario(Worker()))
+    run_async(scenario(Worker()))
 
 
 def test_the_worker_ends_with_a_server_that_is_killed():

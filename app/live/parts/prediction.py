@@ -126,7 +126,7 @@ def _neuron_maps(activations: Matrix) -> Matrix | None:
 
 
 def _as_bytes(shades: Matrix) -> Matrix:
-    return np.clip(shades, -1, 1) * 127 + 128.5
+    return np.clip(np.nan_to_num(shades), -1, 1) * 127 + 128.5
 
 
 def _confusion(truth: np.ndarray, answers: np.ndarray, classes: int) -> Confusion:

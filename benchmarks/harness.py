@@ -67,7 +67,7 @@ def serving(folder: str, **settings: str) -> Iterator[Server]:
 class Page:
     def __init__(self, server: Server, key: str, socket: ClientConnection, acknowledges: bool) -> None:
         self.server, self.key, self.socket, self.secret = server, key, socket, secrets.token_hex(16)
-        self.frames = self.steps_shown = 0
+        self.frames = self.received_bytes = self.steps_shown = 0
         self.longest_gap = 0.0
         self._parts: dict[bytes, bytes] = {}
         self._arrived = asyncio.Event()
@@ -135,6 +135,7 @@ class Page:
                 if acknowledges:
                     await self.socket.send("ack")
                 self.frames += 1
+                self.received_bytes += len(frame)
                 self._parts |= (parts := dict(_texts(frame)))
                 if b"step" in parts:
                     now = time.monotonic()
