@@ -130,7 +130,7 @@ async def following(server: harness.Server, example: str) -> tuple[str, str]:
 
 
 def helping() -> tuple[str, str]:
-    command = [Path(sys.executable).with_name("backflow"), "--help"]
+    command = [str(Path(sys.executable).with_name("backflow")), "--help"]
     times = timeit.repeat(lambda: subprocess.run(command, check=True, capture_output=True), number=1)
     return "`backflow --help`", f"{statistics.median(times):.2f} s"
 
