@@ -95,7 +95,7 @@ def test_restart_keeps_the_starting_weights_unless_new_ones_are_asked_for(visit)
     wait_for(page, "status.value.step === 0")
     assert weights(page) == start != trained
     button(page, "Restart with new weights").click()
-    wait_for(page, "setup.value.edition >= 3")
+    wait_for(page, "setup.value.seed === 1")
     assert weights(page) not in (start, trained)
 
 
