@@ -42,7 +42,7 @@ function explainDelta(reading, place, most) {
       equations: [{
         ...equation,
         working: [miss],
-        remark: `e · ${functionLetter(reading, place.layer)}′ = −δ = ${shown(-equation.result)}`,
+        remark: `e · f′ = −δ = ${shown(-equation.result)}`,
       }],
     };
   }

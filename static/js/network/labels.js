@@ -106,7 +106,7 @@ function addDiscussedEdges(placed) {
     : [];
   const roomy = carrying.length <= 3 && layout.value.spacing > 300;
   add(placed, thinned(carrying, 4, (edge) => messageOn(now, edge)), (edge) => handedWords(edge, roomy), 0.4);
-  if (carrying.length <= 4) {
+  if (roomy || carrying.length <= 2) {
     add(
       placed,
       thinned(discussed, 6, (edge) => now.value(edge) * (now.input(edge) || 1e-9)),
