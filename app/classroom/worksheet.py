@@ -16,9 +16,10 @@ from app.classroom.questions import Value
 from app.classroom.worksheet_drawing import draw
 from app.classroom.worksheet_key import Key
 from app.classroom.worksheet_notation import Style, is_exact, maths
+from app.examples import EXAMPLES
 from app.i18n import N_, Language, translator
 from app.links import Notation
-from bpengine import Experiment, InputError, Run, Trace
+from bpengine import Experiment, InputError, Run, Trace, files
 
 VARIANTS = 40
 ROOT = Path(__file__).parents[2]
@@ -67,7 +68,7 @@ def render(
     style = Style(language, notation)
     return _templates.get_template("worksheet.html").render(
         sheets=[_sheet(one, style, base_url) for one in exercises(experiment, range(1, variants + 1))],
-        title=experiment.title,
+        title=_title(experiment, language),
         style=style,
         t=translator(language),
         maths=maths,
@@ -105,3 +106,11 @@ def _sheet(exercise: Experiment, style: Style, base_url: str) -> Sheet:
 
 def _font(name: str) -> str:
     return base64.b64encode((ROOT / f"static/vendor/{name}.woff2").read_bytes()).decode()
+
+
+def _title(experiment: Experiment, language: Language) -> str:
+    """A built-in example's title is English, so elsewhere its translated name stands for it."""
+    for name, example in EXAMPLES.items():
+        if language != "en" and files.example(name).title == experiment.title:
+            return translator(language)(example.label)
+    return experiment.title

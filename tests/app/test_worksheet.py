@@ -99,6 +99,11 @@ def test_each_link_opens_its_own_exercise(experiment):
     assert [links.decode(text) for _, text in addresses] == exercises(experiment, [1, 2])
 
 
+def test_an_examples_title_is_in_the_sheets_language():
+    page = render(load("by-hand"), 1, "de", "layers", BASE)
+    assert '<p class="title">Per Hand</p>' in page
+
+
 def test_a_title_stays_text():
     page = render(load("by-hand").replace(title="<script>{x}</script>"), 1, "en", "layers", BASE)
     assert "<script" not in page

@@ -164,7 +164,7 @@ function arrange({ width, height }, reading, digits, detail) {
 function names(all, column, width) {
   const texts = column.pitch < 19 || width < NARROW
     ? []
-    : all.map((name) => shortened(dataName(name), SMALL, width / 5.5));
+    : all.map((name) => shortened(dataName(name), SMALL, width / 4.8));
   return { texts, width: texts.length ? 8 + widest(texts, SMALL) : 0 };
 }
 
