@@ -6,6 +6,7 @@ import { t } from "../base/i18n.js";
 import { isHidden } from "../files/hidden.js";
 import { following, setup, stepping } from "../room/state.js";
 import { addLayer, canAddLayer, resizeLayer } from "../setup/shape.js";
+import { shownStep } from "../step/moment.js";
 import { activationName, layerName } from "../step/names.js";
 import { drawer } from "../views/drawer.js";
 import { layout } from "./scene.js";
@@ -18,7 +19,8 @@ import { textWidth } from "./text.js";
 const at = (x, content) => html`<div style="left: ${x / 16}rem">${content}</div>`;
 
 export function titles() {
-  const { columns, spacing, target } = layout.value;
+  const { columns, spacing } = layout.value;
+  const target = shownStep.value.trial === "unlabelled" ? null : layout.value.target;
   const { layers, activations } = setup.value;
   const building = !following.value && !isHidden("setup") &&
     (!stepping.value || drawer.value?.name === "setup");
