@@ -119,10 +119,6 @@ class Room:
     def report(self) -> None:
         self.reporter.report()
 
-    def nudge_viewers(self) -> None:
-        for viewer in self.viewers:
-            viewer.nudge()
-
     @contextmanager
     def _guarded(self, asker: Viewer | None = None) -> Iterator[None]:
         """A refusal goes to whoever asked. Any other failure pauses this room, and no other."""

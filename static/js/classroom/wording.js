@@ -22,7 +22,7 @@ export function valueSymbol({ kind, layer, neuron, source }) {
 }
 
 /** @param {Value} value */
-export function valueName({ kind, layer, neuron, source, sample }) {
+function valueName({ kind, layer, neuron, source, sample }) {
   const values = { layer, neuron: neuron + 1, source: source + 1 };
   if (kind === "weight") return t("The new weight from {source} to neuron {neuron} in layer {layer}", values);
   if (kind === "bias") return t("The new bias of neuron {neuron} in layer {layer}", values);

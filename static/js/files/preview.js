@@ -26,7 +26,7 @@ import { batch, computed, signal } from "@preact/signals-core";
  */
 
 export const preview = signal(/** @type {Preview | null} */ (null));
-export const roles = signal(/** @type {Map<string, Role>} */ (new Map()));
+const roles = signal(/** @type {Map<string, Role>} */ (new Map()));
 export const testShare = signal(0);
 /** Null until the user says. */
 export const chosenTask = signal(/** @type {Choices["task"]} */ (null));

@@ -44,7 +44,7 @@ export const momentKey = computed(() => {
   return [stepping.value, edition, which, row, phaseIndex.value].join();
 });
 
-export const duration = computed(() => {
+const duration = computed(() => {
   const { kind, layer } = phase.value;
   if (kind === "sample" || kind === "cost" || reducedMotion.value) return 0;
   if (stepping.value) return kind === "backward" ? LAYER_MS / TRAVEL_SHARE : LAYER_MS;

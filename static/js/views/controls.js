@@ -27,7 +27,7 @@ export const controls = () =>
     ${island(panels)} ${languageChoice()} ${island(menu)}
   </header>`;
 
-export const newWeights = () => send({ type: "restart", seed: (setup.value.seed + 1) % 2 ** 32 });
+const newWeights = () => send({ type: "restart", seed: (setup.value.seed + 1) % 2 ** 32 });
 
 function picker() {
   const { example, title, named } = setup.value;
