@@ -75,16 +75,23 @@ class Room:
         self._errands.append((answer, heavy))
         return future
 
-    def work(self) -> None:
-        """One turn: an errand, a command, or else a slice of training and of each study."""
+    def work(self, may_be_long: bool = True) -> None:
+        """One turn: an errand, a command, or else a slice of training and of each study.
+
+        Long work may arrive after a short turn was granted. It then waits for the next turn.
+        """
         player = self.desk.player
         # Commands wait for a journey through time to end, unless one of them calls it off.
         if player.seeking and any(_ends_seeking(*entry) for entry in self.inbox.copy()):
             player.seeking = None
         asked = self.is_asked
         if self._errands:
+            if self._errands[0][1] and not may_be_long:
+                return
             self._errands.popleft()[0]()
         elif asked:
+            if isinstance(self.inbox[0][1], Rebuild) and not may_be_long:
+                return
             viewer, command = self.inbox.popleft()
             with self._guarded(viewer):
                 self.obey(viewer, command)

@@ -21,11 +21,12 @@ JUMPS = 3
 class Lane:
     """A queue of rooms, and the thread that works through it."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, *, heavy: bool) -> None:
+        self.heavy = heavy
         self.waiting: dict[Room, None] = {}
         self.asked: dict[Room, None] = {}
         """Those of the waiting rooms that have a command or an errand."""
-        self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
+        self.thread = ThreadPoolExecutor(1, thread_name_prefix="heavy" if heavy else "light")
         self.busy = False
         self._jumps = 0
         self._slice, self._began = slices.LONGEST, 0.0
@@ -48,7 +49,7 @@ class Lane:
 
     def work(self, room: Room) -> None:
         slices.slice_seconds.set(self._slice)
-        room.work()
+        room.work(may_be_long=self.heavy)
 
     def finish(self) -> None:
         self.busy = False
@@ -59,7 +60,7 @@ class Scheduler:
     """Rooms whose slices cannot be short have a lane of their own, so that the others never stutter."""
 
     def __init__(self) -> None:
-        self._light, self._heavy = Lane("light"), Lane("heavy")
+        self._light, self._heavy = Lane(heavy=False), Lane(heavy=True)
         self._working: set[Room] = set()
         self._woken: set[Room] = set()
         self._alarms: dict[Room, asyncio.TimerHandle] = {}

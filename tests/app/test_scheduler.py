@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from app.live.commands import Play, SetPace
+from app.live.commands import Open, Play, SetPace
 from app.live.room import Room
 from app.live.scheduler import Scheduler
 from app.live.viewer import Viewer
@@ -44,7 +44,7 @@ def with_scheduler(scenario):
 def test_a_failing_room_stops_no_other(method, caplog):
     async def scenario(scheduler):
         sound, broken = training_room(scheduler), training_room(scheduler)
-        setattr(broken, method, lambda *_: 1 / 0)
+        setattr(broken, method, lambda *_, **__: 1 / 0)
         await goes_on(sound)
         assert "ZeroDivisionError" in caplog.text
         delattr(broken, method)
@@ -63,6 +63,20 @@ def test_long_work_in_one_room_holds_up_no_other():
         assert await long_work
 
     with_scheduler(scenario)
+
+
+def test_long_work_that_arrives_late_is_kept_out_of_a_short_turn():
+    room = Room(Timeline(load("xor")))
+    answer = room.ask(lambda: 42, heavy=True)
+    room.inbox.append((Viewer(is_owner=True), Open(type="open", example="iris")))
+    room.work(may_be_long=False)
+    assert not answer.done()
+    room.work()
+    assert answer.result(0) == 42
+    room.work(may_be_long=False)
+    assert (room.is_heavy, room.due, room.desk.player.example) == (True, 0, None)
+    room.work()
+    assert room.desk.player.example == "iris"
 
 
 def test_rooms_that_are_always_asked_starve_no_other():
