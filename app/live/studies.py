@@ -74,11 +74,11 @@ class Studies:
                 gradient_check.check_gradient(run, command.place.parameter, command.epsilon)
             )
         else:
-            work = gradient_check.check_all(run.fork(), command.epsilon)
+            work = gradient_check.check_all(run, command.epsilon)
             self._start("check", work, lambda result: describe(result.worst, result.checked))
 
     def _compare(self, player: Player, sample: int) -> None:
-        run, revision = player.timeline.fork(), player.revision
+        run, revision = player.timeline, player.revision
         row = int(run.batch[min(sample, len(run.batch) - 1)])
 
         def describe(result: true_gradient.Comparison) -> Gradients:
@@ -95,7 +95,7 @@ class Studies:
         self._start("gradients", true_gradient.compare_gradients(run, row), describe)
 
     def _survey(self, command: commands.SurveyLandscape, player: Player) -> None:
-        run, revision = player.timeline.fork(), player.revision
+        run, revision = player.timeline, player.revision
         if command.first and command.second:
             first, second = command.first.parameter, command.second.parameter
         else:

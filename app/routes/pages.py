@@ -70,6 +70,7 @@ def _render(request: Request, script: str, base: str, code: str | None = None) -
     return HTMLResponse(html, headers={"Content-Security-Policy": POLICY, "Vary": "Accept-Language"})
 
 
+@cache
 def _modules(script: Path) -> list[str]:
     """What a script imports, however deep. Preloaded, they arrive together and not one level at a time."""
     found = [script]
