@@ -67,10 +67,12 @@ def update(every: Parameters, settings: Settings) -> None:
 @compiled
 def pull(every: Parameters, i: Any, settings: Settings) -> Any:
     """∂C/∂w, and for a weight what the L2 and L1 penalties add"""
-    if not (settings.l1 or settings.l2):
-        return every.gradient[i]
-    w, is_weight = every.w[i], every.is_weight[i]
-    return every.gradient[i] + is_weight * settings.l2 * w + is_weight * settings.l1 * np.sign(w)
+    total = every.gradient[i]
+    if settings.l2:
+        total = total + every.is_weight[i] * settings.l2 * every.w[i]
+    if settings.l1:
+        total = total + every.is_weight[i] * settings.l1 * np.sign(every.w[i])
+    return total
 
 
 @compiled
@@ -80,6 +82,18 @@ def move(every: Parameters, i: Any, step: Any, settings: Settings) -> None:
         step = where(every.learns[i], step, 0.0)
     every.change[i] = step
     every.w[i] += step
+
+
+@compiled
+def drop_activations(layer: Layer) -> None:
+    """Dropout: aˡ = rˡ ∘ σ(zˡ), where r is 0 for the neurons that are off."""
+    multiply(layer.mask, layer.a, out=layer.a)
+
+
+@compiled
+def drop_errors(layer: Layer) -> None:
+    """So BP2 has the factor rˡ too, and no error flows through those."""
+    multiply(layer.mask, layer.delta, out=layer.delta)
 
 
 @compiled

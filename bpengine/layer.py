@@ -18,6 +18,8 @@ class Layer(NamedTuple):
     """∂C/∂a"""
     delta: Matrix
     """∂C/∂z"""
+    mask: Matrix
+    """Dropout's factor: 0 for a neuron that is off, and a little over 1 for the others, to make up for it."""
     # A row per neuron, a column per neuron of the layer before.
     w: Matrix
     w_gradient: Matrix

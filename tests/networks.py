@@ -109,6 +109,8 @@ def runs(draw):
     network = {"layers": layers, "activations": activations, "init": {"kind": "uniform"}}
     if draw(st.booleans()):
         network |= rewired(layers, random)
+    if draw(st.booleans()):
+        network["dropout"] = random.choice([0, 0.2, 0.5], len(layers) - 2).tolist()
     run = Run(load({"seed": seed, "network": network, "data": data, "training": training}))
     run.advance(draw(st.integers(0, 3)))
     return run

@@ -51,6 +51,9 @@ def _document(run: "Run", step: "Trace") -> dict[str, object]:
         step.wiring,
         [{key: getattr(layer, key).tolist() for key in NEURON_KEYS} for layer in step.layers],
     )
+    for layer, own in zip(layers, step.layers, strict=True):
+        if wiring.dropout and own is not step.layers[-1]:
+            layer["kept"] = (own.a * 0 + 1 if own.mask is None else own.mask > 0).astype(int).tolist()
     for name in RESULTS:
         for layer, *pair in zip(layers, *wiring.as_lists(step.flat(name)), strict=True):
             layer.update(zip(FIELDS[name], pair, strict=True))
@@ -90,19 +93,20 @@ def _sections(run: "Run", step: "Trace") -> Iterator[str]:
     for sample, row in enumerate(run.batch):
         yield f"Sample {row + 1}: cost {step.sample_costs[sample]:.{DIGITS}g}"
         header = ["layer", "neuron", "z", "a", "target", "dC/da", "slope", "delta"]
-        yield columns(header, _neurons(step, sample), DIGITS)
+        header += ["dropout"] * bool(step.wiring.dropout)
+        yield columns(header, (row[: len(header)] for row in _neurons(step, sample)), DIGITS)
     yield f"Update, from the {'mean' if rule.reduction == 'mean' else 'summed'} gradient of the batch"
     yield columns(["layer", "neuron", "from", "before", "gradient", "change", "after"], _update(step), DIGITS)
 
 
 def _neurons(step: "Trace", sample: int) -> Iterator[list[Entry]]:
     for neuron, (x, error) in enumerate(zip(step.inputs[sample], step.input_error[sample], strict=True), 1):
-        yield [0, neuron, None, x, None, error, None, None]
+        yield [0, neuron, None, x, None, error, None, None, None]
     for number, layer in enumerate(step.layers, 1):
         targets = step.targets if number == len(step.layers) else None
         # Under cross-entropy the output's δ is a − y: the slope cancels, and plays no part.
         slope = None if layer.arriving is None else layer.slope
-        parts = (layer.z, layer.a, targets, layer.arriving, slope, layer.delta)
+        parts = (layer.z, layer.a, targets, layer.arriving, slope, layer.delta, layer.mask)
         for neuron in range(layer.z.shape[1]):
             yield [number, neuron + 1, *(None if part is None else part[sample, neuron] for part in parts)]
 

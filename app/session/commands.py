@@ -12,9 +12,10 @@ from bpengine.data import InlineData, NamedData
 from bpengine.data.encoding import Feature
 from bpengine.maths.activations import Activation
 from bpengine.maths.costs import Cost
+from bpengine.maths.starts import InitKind
 from bpengine.runs.experiment import Change
 from bpengine.schema import Count, Model, Number, Positive, Seed
-from bpengine.step.architecture import Init, InitKind, NeuronName, Place
+from bpengine.step.architecture import Init, NeuronName, Place, Share
 from bpengine.step.notation import NotationName
 from bpengine.step.wiring import Wiring
 
@@ -250,6 +251,7 @@ class Reshape(Rebuild):
     activations: list[Activation] | None = None
     cost: Cost | None = None
     init: Init | None = None
+    dropout: list[Share] | None = None
 
 
 class ChangeLayer(Rebuild):
@@ -260,6 +262,7 @@ class ChangeLayer(Rebuild):
     size: Count | None = None
     by: Literal[-1, 0, 1] = 0
     activation: Activation | None = None
+    dropout: Share | None = None
 
 
 class AddLayer(Rebuild):

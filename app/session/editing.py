@@ -63,17 +63,18 @@ def reshaped(timeline: Timeline, command: Reshape | ChangeLayer | AddLayer | Adj
     hidden = network.layers[1:-1] if shape.hidden is None else shape.hidden
     layers = [network.layers[0], *hidden, network.layers[-1]]
     activations = shape.activations or network.activations
+    changes = {"activations": activations} | shape.model_dump(include={"dropout"}, exclude_none=True)
     if layers != network.layers or shape.init:
-        network = network.undrawn(layers, activations=activations, init=shape.init or network.init)
+        network = network.undrawn(layers, init=shape.init or network.init, **changes)
     experiment = experiment.replace(
-        network=network.replace(activations=activations),
+        network=network.replace(**changes),
         training=experiment.training.replace(cost=shape.cost or experiment.training.cost),
     )
     return Timeline(experiment, timeline.original_dataset)
 
 
 def hidden_after(timeline: Timeline, command: ChangeLayer | AddLayer) -> list[int]:
-    return [size for size, _ in _layers_after(timeline, command)[:-1]]
+    return [size for size, *_ in _layers_after(timeline, command)[:-1]]
 
 
 def with_data(timeline: Timeline, data: Data) -> Timeline:
@@ -161,25 +162,26 @@ def _as_reshape(timeline: Timeline, command: ChangeLayer | AddLayer | AdjustInit
         return Reshape(type="reshape", init=init.replace(kind=command.kind or init.kind, scale=scale))
     if (command.layer or 0) > len(timeline.network.activations):
         raise InputError("There is no such layer in this network.")
-    sizes, activations = zip(*_layers_after(timeline, command), strict=True)
+    sizes, activations, dropout = zip(*_layers_after(timeline, command), strict=True)
     cost = timeline.training.cost
     if activations[-1] == "softmax":
         cost = "cross_entropy"
     elif cost == "cross_entropy" and activations[-1] != "sigmoid":
         cost = "quadratic"
-    return Reshape(type="reshape", hidden=list(sizes[:-1]), activations=list(activations), cost=cost)
+    return Reshape(type="reshape", hidden=list(sizes[:-1]), activations=list(activations), cost=cost, dropout=list(dropout[:-1]))
 
 
-def _layers_after(timeline: Timeline, command: ChangeLayer | AddLayer) -> list[tuple[int, Activation]]:
-    """The size and the activation of each layer after the input."""
-    layers = list(zip(timeline.network.layers[1:], timeline.network.activations, strict=True))
-    depth = len(layers)
+def _layers_after(timeline: Timeline, command: ChangeLayer | AddLayer) -> list[tuple[int, Activation, float]]:
+    """The size, the activation and the dropout of each layer after the input."""
+    network, depth = timeline.network, len(timeline.network.activations)
+    layers = [(network.layers[n], name, network.wiring.dropout_of(n)) for n, name in enumerate(network.activations, 1)]
     if isinstance(command, AddLayer):
         index = min(command.layer or depth, depth) - 1
-        layers.insert(index, layers[min(index, depth - 2)] if depth > 1 else (2, "sigmoid"))
+        layers.insert(index, layers[min(index, depth - 2)] if depth > 1 else (2, "sigmoid", 0.0))
         return layers
-    for number, (size, activation) in enumerate(layers, 1):
+    for number, (size, activation, dropout) in enumerate(layers, 1):
         if number == command.layer or (command.layer is None and number < depth):
             wanted = (size if command.size is None else command.size) + command.by
-            layers[number - 1] = wanted if number < depth else size, command.activation or activation
-    return [(size, activation) for size, activation in layers if size > 0]
+            share = dropout if command.dropout is None else command.dropout
+            layers[number - 1] = wanted if number < depth else size, command.activation or activation, share
+    return [layer for layer in layers if layer[0] > 0]

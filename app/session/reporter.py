@@ -65,7 +65,9 @@ class Reporter:
         samples = len(player.trial.trace.inputs) if player.trial else len(timeline.dataset)
         is_batch = min(timeline.training.batch_size, samples) > 1
         notations = tuple(self.desk.notations.items())
-        form = (timeline.network.wiring, timeline.network.activations, timeline.training, is_batch, notations)
+        # A sample that is only tried goes through the whole network.
+        wiring = (player.trial.trace if player.trial else timeline.network).wiring
+        form = (wiring, timeline.network.activations, timeline.training, is_batch, notations)
         board.post("workings", form, lambda: describe_workings(*form))
         board.post("points", (edition, timeline.edits), self._new_points)
         board.post("looking", view, lambda: Looking(view=view))

@@ -19,9 +19,8 @@ def rewired(timeline: Timeline, command: Wire | Rewire) -> Timeline:
                 wiring, absent=wiring.absent | biases if wiring.has_biases() else wiring.absent - biases
             )
         case Rewire(change="plain"):
-            wiring = Wiring(
-                wiring.sizes, absent=frozenset(() if wiring.has_biases() else biases), names=wiring.names
-            )
+            absent = frozenset(() if wiring.has_biases() else biases)
+            wiring = replace(wiring, skips=(), absent=absent, frozen=frozenset())
     experiment, network = timeline.set_up(), timeline.network.rewired(wiring)
     return Timeline(
         experiment.replace(network=network.given_in(experiment.network)), timeline.original_dataset

@@ -66,6 +66,8 @@ def exercises(
     _check_size(experiment.network, samples=1)
     if experiment.training.optimizer != "sgd":
         raise InputError("Exercises are worked by plain gradient descent. Choose that optimiser first.")
+    if experiment.network.wiring.dropout:
+        raise InputError("Exercises are worked without dropout. Switch it off first.")
     run = Run(experiment)
     _check_size(experiment.network, samples=len(run.batch))
     own = run.peek()
@@ -134,7 +136,7 @@ def _variant(network: Network, own: Trace, at_zero: list[bool], number: int, *, 
         previous = random.choice(PREVIOUS_CHANGES, len(drawn.parameters)) * (own.training.momentum > 0)
         memory = Memory("sgd", previous[None] * network.wiring.marks().learns + 0.0)
         trace = trace_step(drawn, inputs, targets, own.training, memory)
-        if _is_instructive(trace) and (rate := _downhill_rate(drawn, trace)):
+        if _is_instructive(trace) and (rate := _downhill_rate(trace)):
             trace = trace_step(drawn, inputs, targets, own.training.replace(learning_rate=rate), memory)
             if (fine and (tries := tries + 1) > FINE_TRIES) or far_apart(trace, values, GAP):
                 return trace
@@ -189,13 +191,11 @@ def _is_instructive(trace: Trace) -> bool:
     return not on_corner and all((np.abs(layer.delta[0]) >= GAP).all() for layer in trace.layers)
 
 
-def _downhill_rate(network: Network, trace: Trace) -> float | None:
+def _downhill_rate(trace: Trace) -> float | None:
     """The largest friendly learning rate that lowers the cost: the larger, the further apart the mistakes."""
     for rate in RATES:
-        after = network.with_parameters(
-            network.parameters - rate * trace.gradient * network.wiring.marks().learns
-        )
-        if after.batch_cost(trace.inputs, trace.targets, trace.training) < trace.cost:
+        change = -rate * trace.gradient * trace.wiring.marks().learns
+        if trace.cost_with(trace.network.parameters + change) < trace.cost:
             return rate
     return None
 
@@ -203,7 +203,7 @@ def _downhill_rate(network: Network, trace: Trace) -> float | None:
 def _experiment(original: Experiment, step: Trace) -> Experiment:
     """The smallest experiment whose next step is this one."""
     start, previous = step.flat("value"), step.flat("previous")
-    network = Network(step.wiring, tuple(original.network.activations), start).given_in(original.network)
+    network = step.network.given_in(original.network)
     progress = None
     if step.training.momentum and previous.any():
         progress = Progress(

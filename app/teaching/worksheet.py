@@ -96,7 +96,6 @@ def _sheet(
     notation = notation_of(name, thresholds, trace.wiring.names)
     link = base_url and links.address(base_url, exercise, language, name, thresholds)
     given = [*run.network.parameters, *trace.inputs.flat, *trace.targets.flat]
-    after = run.network.with_parameters(trace.parameters)
     other_error = "error" if notation.error == "delta" else "delta"
     asked = [
         Problem(trace, value, {name: notation}) for value in questioned(trace) if value.kind != other_error
@@ -119,7 +118,7 @@ def _sheet(
         ),
         link,
         not all(map(is_exact, given)),
-        after.batch_cost(trace.inputs, trace.targets, trace.training),
+        trace.cost_with(trace.parameters),
         asked,
         {name: row for name, row in wrong_numbers.items() if any(row)},
     )

@@ -22,7 +22,7 @@ BUDGET = 12_000_000_000
 
 @dataclass(frozen=True)
 class Check:
-    """Costs are those of the next step's batch. Like the gradient, they leave regularisation out."""
+    """Costs are those of the next step's batch, with its dropout. Like the gradient, they leave regularisation out."""
 
     parameter: Parameter
     value: float
@@ -74,6 +74,8 @@ class _Checker(Probe):
         if not 1e-15 <= epsilon <= 10:
             raise InputError("ε must be between {least} and {most}.", least=1e-15, most=10)
         super().__init__(run, run.training.reduction)
+        if batch is None:
+            self.network = run.thinned.with_parameters(self.parameters)
         self.epsilon, self.batch = epsilon, batch or self.samples(run.batch)
         self.backpropagated = self.gradient(*self.batch)
 

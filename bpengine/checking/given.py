@@ -18,7 +18,7 @@ from bpengine.step.working import Block, Working
 NEURON_KEYS: tuple[Name, ...] = ("z", "a", "slope", "arriving", "delta")
 SKIP_KEYS: dict[str, Name] = {"gradient": "gradient", "change": "change", "weight": "updated"}
 # They say which numbers are meant, and are none themselves.
-LABELS = ("step", "samples", "from", "to")
+LABELS = ("step", "samples", "kept", "from", "to")
 
 
 class Written(NamedTuple):

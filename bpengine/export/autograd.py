@@ -93,7 +93,10 @@ def autograd_script(trace: Trace, title: str) -> bytes:
                 if edge.layer == number:
                     start, source = wiring.origin(edge)
                     yield f"z{number}[:, {edge.neuron}] += skip{index} * {_output(start)}[:, {source}]"
-            yield f"a{number} = {ACTIVATIONS[layer.activation].torch}(z{number})"
+            if layer.mask is not None:
+                yield f"r{number} = torch.tensor({literal(layer.mask)})  # Dropout. 0: the neuron is off"
+            thinned = f"r{number} * " * (layer.mask is not None)
+            yield f"a{number} = {thinned}{ACTIVATIONS[layer.activation].torch}(z{number})"
 
     def results(number: int) -> str:
         found = {

@@ -34,7 +34,7 @@ def trace_csv(
     lines = _trace_lines(without_noise(trace), encoding, written)
     neurons = sum(layer.a.size for layer in trace.layers)
     if (
-        2 * trace.inputs.size + 8 * neurons + len(trace.layers[0].of_parameters) * len(trace.parameters)
+        2 * trace.inputs.size + 9 * neurons + len(trace.layers[0].of_parameters) * len(trace.parameters)
         >= SPREADSHEET_ROWS
     ):
         raise InputError("This step has more numbers than a spreadsheet has rows. Use a smaller batch.")
@@ -101,7 +101,7 @@ def _trace_lines(trace: Trace, encoding: Encoding, notation: Notation) -> Iterat
 
 def _of_neurons(notation: Notation) -> Iterator[tuple[str, Name, int]]:
     """What each quantity is called in the table, and its sign."""
-    yield from (("z", "z", 1), ("a", "a", 1), ("slope", "slope", 1))
+    yield from (("z", "z", 1), ("dropout_factor", "mask", 1), ("a", "a", 1), ("slope", "slope", 1))
     if not notation.meanings:
         yield from (("dL/da", "arriving", 1), ("dL/dz", "delta", 1))
         return

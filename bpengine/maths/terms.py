@@ -9,7 +9,7 @@ Letter = Literal["s", "j", "k"]
 Index: TypeAlias = int | Letter
 
 Common = Literal[
-    "z", "a", "slope", "target", "cost", "arriving", "delta",
+    "z", "mask", "a", "slope", "target", "cost", "arriving", "delta",
     "value", "share", "gradient", "previous", "change", "updated",
     "learning_rate", "momentum", "l1", "l2",
 ]  # fmt: skip
@@ -17,7 +17,7 @@ Common = Literal[
 Remembered = NewType("Remembered", str)
 """An optimiser names these itself."""
 Name: TypeAlias = Common | Remembered
-OF_NEURONS: tuple[Name, ...] = ("z", "a", "slope", "target", "cost", "arriving", "delta")
+OF_NEURONS: tuple[Name, ...] = ("z", "mask", "a", "slope", "target", "cost", "arriving", "delta")
 SETTINGS: tuple[Name, ...] = ("learning_rate", "momentum", "l1", "l2")
 
 Sign = Literal["+", "−", "·", "/", "²", "^", "√", "exp", "ln", "tanh", "max", "sgn", "abs", "·ln"]

@@ -70,10 +70,7 @@ class NetworkView(Key):
         before, change = trace.flat("value"), trace.flat("change")
 
         def cost(length: float) -> float:
-            network = Network(
-                wiring=trace.wiring, activations=self.working.activations, parameters=before + length * change
-            )
-            return network.batch_cost(trace.inputs, trace.targets, trace.training)
+            return trace.cost_with(before + length * change)
 
         points = [(length, cost(length)) for length in np.linspace(0, 3, 25).tolist()]
         title = f"This step takes its cost from {self.number(cost(0))} to {self.number(cost(1))}"

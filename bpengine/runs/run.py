@@ -116,6 +116,11 @@ class Run(Shown):
         return next_batch(len(self.dataset), self.training, self.experiment.seed, self.position)
 
     @property
+    def thinned(self) -> Network:
+        """The network as the next step has it: without the neurons that dropout switches off."""
+        return self.network.in_step(self.experiment.seed, self.position.step)
+
+    @property
     def step_work(self) -> int:
         """About how many multiplications one step's forward pass takes."""
         return len(self.start) * min(self.training.batch_size, len(self.dataset))
@@ -123,10 +128,11 @@ class Run(Shown):
     def peek(self) -> Trace:
         """The next step's trace, without taking the step."""
         rows = self.batch
-        return self.trace_on(self.dataset.inputs[rows], self.dataset.targets[rows])
+        inputs, targets = self.dataset.inputs[rows], self.dataset.targets[rows]
+        return trace_step(self.thinned, inputs, targets, self.training, self.memory)
 
     def trace_on(self, inputs: Matrix, targets: Matrix) -> Trace:
-        """The step that these samples would cause now."""
+        """The step that these samples would cause now, in the whole network."""
         return trace_step(self.network, inputs, targets, self.training, self.memory)
 
     def step(self) -> Trace:

@@ -9,10 +9,11 @@ from pydantic import ConfigDict, Field, StrictBool, StringConstraints, model_val
 from bpengine import limits
 from bpengine.errors import InputError
 from bpengine.maths.activations import Activation
+from bpengine.maths.starts import InitKind
 from bpengine.schema import Count, Model, Number, Positive, check_length
 from bpengine.step.wiring import Neuron, Parameter, Wiring
 
-InitKind = Literal["scaled", "uniform", "normal"]
+Share = Annotated[Number, Field(ge=0, lt=1)]
 # Where a row has null, there is no such edge or bias.
 SparseRow = Annotated[list[Number | None], Field(fail_fast=True)]
 SparseRows = Annotated[list[SparseRow], Field(fail_fast=True)]
@@ -24,8 +25,6 @@ NeuronName = Annotated[
 
 
 class Init(Model):
-    """`scaled` divides the scale by the root of each layer's number of inputs, and starts biases at 0."""
-
     kind: InitKind = "scaled"
     scale: Number = Field(default=1.0, ge=0, le=1e6)
 
@@ -68,12 +67,15 @@ class Architecture(Model):
     frozen: list[Place] = Field(default=[], max_length=limits.FROZEN, fail_fast=True)
     names: list[Annotated[list[NeuronName], Field(fail_fast=True)]] | None = None
     init: Init = Init()
+    dropout: Annotated[list[Share], Field(fail_fast=True)] | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         limits.check_network(self.layers)
         depth = len(self.layers) - 1
         check_length("network.activations", self.activations, depth)
+        if self.dropout is not None:
+            check_length("network.dropout", self.dropout, depth - 1)
         if "softmax" in self.activations[:-1] or (self.activations[-1], self.layers[-1]) == ("softmax", 1):
             raise InputError("network.activations: softmax fits only a last layer of two or more neurons.")
         parts: dict[str, Sequence[Sized] | None] = {
@@ -129,7 +131,8 @@ class Architecture(Model):
         frozen = {place.parameter for place in self.frozen}
         frozen |= {edge for edge, skip in zip(skips, self.skips, strict=True) if skip.frozen}
         names = tuple(map(tuple, self.names or ()))
-        return Wiring(sizes, skips, frozenset(absent), frozenset(frozen - absent), names)
+        dropout = tuple(self.dropout) if self.dropout and any(self.dropout) else ()
+        return Wiring(sizes, skips, frozenset(absent), frozenset(frozen - absent), names, dropout)
 
     def undrawn(self, layers: Sequence[int] | None = None, **changes: Any) -> "Architecture":
         """The same wiring without its numbers. With other sizes, as much of it as still has a place."""
@@ -140,6 +143,8 @@ class Architecture(Model):
         absent = (
             each for each in wiring.absent if room.has(each) and (has_biases or each.source is not None)
         )
+        hidden = len(sizes) - 2
+        dropout = [*wiring.dropout, *wiring.dropout[-1:] * hidden][:hidden] or None
         return self.replace(
             layers=sizes,
             weights=None,
@@ -152,7 +157,7 @@ class Architecture(Model):
             absent=as_places(absent),
             frozen=[place for place in self.frozen if room.has(place.parameter)],
             names=_fitted(self.names, sizes) if self.names and room.sizes else None,
-            **changes,
+            **{"dropout": dropout} | changes,
         )
 
 

@@ -51,6 +51,12 @@ def _reasons(book: Book) -> Iterator[tuple[Subject, str, str]]:
         N_("Without a bend after each sum, any number of layers would collapse into one."),
         f"{a} = {book.function()} ( {z} )",
     )
+    if thinned := next((layer for layer in range(depth) if book.wiring.dropout_of(layer)), None):
+        sentence = N_(
+            "Dropout switches off a random share p of the neurons, so none can rely on another. "
+            "Scaling up the rest keeps the sums the same on average."
+        )
+        yield "forward", sentence, f"{book.stated(Quantity('a', thinned))} ; r = 0 ; r = {{1|1 − p}}"
 
     entry = COSTS[book.training.cost]
     yield "cost", entry.why, book.stated(Quantity("cost", depth))

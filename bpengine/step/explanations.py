@@ -113,7 +113,7 @@ class Book:
         sentence = sentences["sum"] if self.wiring.has_biases(layer) else _NO_BIAS
         if not ACTIVATIONS[self.activations[layer - 1]].letter:
             sentence = sentences["softmax"]
-        yield "sum", Explanation(sentence, forward)
+        yield "sum", Explanation(DROPOUT if self.wiring.dropout_of(layer) else sentence, forward)
         if layer == depth:
             sentence = _CROSS_ENTROPY if self.training.cost == "cross_entropy" else sentences["cost"]
             yield "cost", Explanation(sentence, [self._equation(Quantity("cost", layer))])
@@ -171,6 +171,8 @@ class Book:
             named = Captioned(self.rules[arriving], N_("the miss") if is_output else N_("arriving error"))
             longer = substituted(self.rules[error], lambda leaf: named if leaf == arriving else leaf)
             equation.lines.insert(0, self.written(error, longer))
+        if self.wiring.dropout_of(layer) and error != arriving:
+            return Explanation(_DROPPED_ERROR, [equation])
         of_output = sentences.get(f"output, {self.training.cost}", sentences["output"])
         return Explanation(of_output if is_output else sentences["hidden"], [equation])
 
@@ -216,6 +218,8 @@ def _of_one_sample(term: Term) -> Term:
     )
 
 
+DROPOUT = N_("Dropout’s factor r is 0 for a neuron that is off. For the others it makes up for those.")
+_DROPPED_ERROR = N_("Dropout’s factor r holds on the way back too, so no error passes a neuron that is off.")
 _FORWARD = N_("Forward: row j of the matrix holds the weights into neuron j.")
 _CROSS_ENTROPY = N_("The cost is large when the network gives the right answer a small probability.")
 _THREE_FACTORS = N_(

@@ -1,5 +1,6 @@
 """Learning steps: one with its trace, or many at full speed. Both run the same compiled code."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from bpengine.maths.activations import ACTIVATIONS
 from bpengine.maths.costs import COSTS
 from bpengine.maths.optimisers import OPTIMISERS, Memory, before
 from bpengine.maths.terms import Name, Remembered
-from bpengine.step import loops
+from bpengine.step import chance, loops
 from bpengine.step.network import Network
 from bpengine.step.set_up import Training
 from bpengine.step.trace import LayerTrace, Trace, fields_of
@@ -65,7 +66,7 @@ def learn(
     end, reached = step + steps, False
     while step < end and not reached:
         taken, epoch, offset, is_close = loops.take_steps(
-            work, x, y, _settings(network, training, memory), schedule, order, epoch, offset, end - step
+            work, x, y, _settings(network, training, memory), schedule, order, step, epoch, offset, end - step
         )
         step += taken
         if is_close and target_cost is not None:
@@ -76,15 +77,16 @@ def learn(
 def trace_step(
     network: Network, inputs: Matrix, targets: Matrix, training: Training, memory: Memory | None = None
 ) -> Trace:
-    """The step on this batch, taken on copies."""
+    """The step on this batch, taken on copies. It has dropout only if the network is that of a step."""
     x, y = network.checked(inputs, targets)
+    network = _as_it_answers(network).with_parameters(network.parameters.copy())
     memory = (memory or Memory.empty(len(network.parameters))).for_(training.optimizer)
     work = _one_step(network, after := memory.copy(), x, y, training)
     wiring, every = network.wiring, work.parameters
     if wiring.absent:
         every.gradient[wiring.marks().exists == 0] = 0
     flat: dict[Name, Vector] = {
-        "value": network.parameters.copy(),
+        "value": network.parameters,
         "gradient": every.gradient,
         "previous": memory.rows[0],
         "change": every.change,
@@ -100,16 +102,18 @@ def trace_step(
             LayerTrace(
                 activation=network.activations[index],
                 z=layer.z.T.copy(),
-                a=layer.a.T.copy(),
+                a=np.add(layer.a.T, 0.0, order="C"),
                 slope=layer.slope.T.copy(),
                 arriving=None if cancelled else layer.arriving.T.copy(),
-                delta=layer.delta.T.copy(),
+                # A negative number times dropout's 0 would be printed as −0.
+                delta=np.add(layer.delta.T, 0.0, order="C"),
+                mask=layer.mask.T.copy() if wiring.dropout_of(index + 1) else None,
                 **fields_of({name: pairs[index] for name, pairs in by_layer.items()}),
             )
         )
     costs, _ = network.evaluate(x, y, training.cost)
     skips = {name: wiring.of_skips(numbers) for name, numbers in flat.items()}
-    return Trace(training, wiring, inputs, targets, costs, layers, skips, every.gradient, every.w)
+    return Trace(training, network, inputs, targets, costs, layers, skips, every.gradient, every.w)
 
 
 @cache
@@ -120,9 +124,9 @@ def warm_up() -> None:
     """
     next_batch(1, Training(), 0, Position())
     random, sizes = np.random.RandomState(0), (3,) * (len(ACTIVATIONS) + 1)
-    wiring = Wiring(sizes, skips=(Wiring(sizes).edge((1, 0), (3, 1)),))
+    wiring = Wiring(sizes, skips=(Wiring(sizes).edge((1, 0), (3, 1)),), dropout=(0.0, 0.2))
     parameters, (x, y) = random.rand(wiring.count) - 0.3, random.rand(2, 4, 3)
-    network = Network(wiring, tuple(ACTIVATIONS), parameters)
+    network = Network(wiring, tuple(ACTIVATIONS), parameters).in_step(seed=0, step=0)
     x, y = network.checked(x, y)
     training = Training(cost="cross_entropy", momentum=0.5, l1=0.1, l2=0.1)
     compiled, plain = (
@@ -141,14 +145,19 @@ def warm_up() -> None:
         )
 
 
+def _as_it_answers(network: Network) -> Network:
+    is_whole = network.wiring.dropout and network.lot == loops.WHOLE
+    return replace(network, wiring=replace(network.wiring, dropout=())) if is_whole else network
+
+
 def _one_step(
     network: Network, memory: Memory, x: Matrix, y: Matrix, training: Training, take_steps: Any = None
 ) -> Workspace:
     copy = network.with_parameters(np.array(network.parameters, np.float64))
     work = copy.workspace(len(x), memory, training.train_biases)
-    one_batch = loops.Schedule(len(x), shuffle=False, seed=0, target_cost=-1.0)
+    one_batch = loops.Schedule(len(x), shuffle=False, seed=network.lot.seed, target_cost=-1.0)
     (take_steps or loops.take_steps)(
-        work, x, y, _settings(network, training, memory), one_batch, loops.OWN_ORDER, 0, 0, 1
+        work, x, y, _settings(network, training, memory), one_batch, loops.OWN_ORDER, network.lot.step, 0, 0, 1
     )
     return work
 
@@ -157,7 +166,7 @@ def _one_step(
 def _shuffled(samples: int, seed: int, epoch: int) -> Indices:
     """Kept, because a long epoch is asked for many times. Nobody may write to it."""
     order = np.empty(samples, np.int64)
-    loops.shuffle(order, np.empty_like(order), seed, epoch)
+    chance.shuffle(order, np.empty_like(order), seed, epoch)
     return order
 
 

@@ -1,4 +1,4 @@
-"""The loops over the data, which Python enters: shuffling, many steps, and the answers to many samples."""
+"""The loops over the data, which Python enters: many steps, and the answers to many samples."""
 
 from typing import NamedTuple
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from bpengine.arrays import Indices, Matrix, Vector
 from bpengine.compiled import compiled, entry_point
-from bpengine.compiled.plain import alias, as_columns, numbers, view
+from bpengine.compiled.plain import alias, as_columns, view
 from bpengine.layer import Settings
 from bpengine.maths.costs import sample_costs
+from bpengine.step.chance import draw_mask, shuffle
 from bpengine.step.passes import backward, descend, forward
 from bpengine.step.workspace import Layers, Workspace, borrowed, laid_out, layer_at
 
@@ -16,6 +17,17 @@ from bpengine.step.workspace import Layers, Workspace, borrowed, laid_out, layer
 GROUP = 120
 # An empty order stands for the data's own.
 OWN_ORDER: Indices = np.empty(0, np.int64)
+
+
+class Lot(NamedTuple):
+    """What decides which neurons dropout switches off."""
+
+    seed: int
+    step: int
+
+
+# All neurons are on.
+WHOLE = Lot(0, -1)
 
 
 class Schedule(NamedTuple):
@@ -26,41 +38,33 @@ class Schedule(NamedTuple):
     """Negative if there is none."""
 
 
-@entry_point
-def shuffle(order: Indices, partners: Indices, seed: int, epoch: int) -> None:
-    """Fisher and Yates's shuffle on SplitMix64's numbers. An epoch's order needs no earlier one."""
-    u = np.uint64
-    start = u(seed) * u(0xD1342543DE82EF95) + u(epoch) * u(0xA0761D6478BD642F)
-    for row in numbers(len(order)):
-        state = start + (u(len(order)) - u(row)) * u(0x9E3779B97F4A7C15)
-        mixed = (state ^ (state >> u(30))) * u(0xBF58476D1CE4E5B9)
-        mixed = (mixed ^ (mixed >> u(27))) * u(0x94D049BB133111EB)
-        order[row], partners[row] = row, ((mixed >> u(32)) * (u(row) + u(1))) >> u(32)
-    for last in range(len(order) - 1, 0, -1):
-        other = partners[last]
-        order[last], order[other] = order[other], order[last]
-
-
 @compiled
-def _forward_on(
-    layers: Layers, depth: int, work: Workspace, x: Matrix, y: Matrix, order: Indices, first: int
-) -> None:
+def _put_in(layers: Layers, depth: int, x: Matrix, y: Matrix, order: Indices, first: int) -> None:
     as_columns(x, order, first, layer_at(layers, 0).a)
     if len(y):
         as_columns(y, order, first, layer_at(layers, depth + 1).a)
-    forward(layers, depth, work)
+
+
+@compiled
+def _draw_masks(layers: Layers, depth: int, work: Workspace, lot: Lot, first: int) -> None:
+    for number in range(1, depth):
+        if work.dropout[number]:
+            draw_mask(layer_at(layers, number).mask, work.dropout[number], lot.seed, lot.step, number, first)
 
 
 @entry_point
 def answer(
-    work: Workspace, x: Matrix, y: Matrix, cost: int, costs: Vector, first_layer: int, answers: Vector
+    work: Workspace, lot: Lot, x: Matrix, y: Matrix, cost: int, costs: Vector, first_layer: int, answers: Vector
 ) -> None:
     """Fills in the costs, and one after another the activations of the layers from `first_layer` on."""
     work, depth, own_order = borrowed(work), len(work.plan) - 2, alias(work.plan[0, :0])
     for first in range(0, len(x), GROUP):
         samples = min(GROUP, len(x) - first)
         layers = laid_out(work, samples)
-        _forward_on(layers, depth, work, alias(x), alias(y), own_order, first)
+        _put_in(layers, depth, alias(x), alias(y), own_order, first)
+        if lot.step >= 0:
+            _draw_masks(layers, depth, work, lot, first)
+        forward(layers, depth, work, lot.step >= 0)
         if len(y):
             last, targets = layer_at(layers, depth), layer_at(layers, depth + 1).a
             sample_costs(cost, last, targets, alias(costs)[first : first + samples])
@@ -79,6 +83,7 @@ def take_steps(
     settings: Settings,
     schedule: Schedule,
     order: Indices,
+    first_step: int,
     epoch: int,
     offset: int,
     steps: int,
@@ -93,14 +98,16 @@ def take_steps(
         if samples != min(schedule.batch_size, len(x) - offset):
             samples = min(schedule.batch_size, len(x) - offset)
             layers = laid_out(work, samples)
-        _forward_on(layers, depth, work, alias(x), alias(y), alias(order), offset)
+        _put_in(layers, depth, alias(x), alias(y), alias(order), offset)
+        _draw_masks(layers, depth, work, Lot(schedule.seed, first_step + step), 0)
+        forward(layers, depth, work, True)
         backward(layers, depth, work, settings.cost)
         descend(layers, depth, work, settings)
         offset += samples
         if offset == len(x):
             epoch, offset = epoch + 1, 0
             if schedule.target_cost >= 0:
-                answer(work, x, y, settings.cost, costs, depth + 1, costs)
+                answer(work, WHOLE, x, y, settings.cost, costs, depth + 1, costs)
                 if costs.mean() <= schedule.target_cost:
                     return step + 1, epoch, offset, True
     return steps, epoch, offset, False

@@ -11,6 +11,7 @@ from bpengine.layer import Parameters
 from bpengine.maths.activations import Activation
 from bpengine.maths.costs import COSTS, Cost
 from bpengine.maths.optimisers import Memory
+from bpengine.maths.starts import STARTS
 from bpengine.step import loops
 from bpengine.step.architecture import Architecture, Skip, as_places
 from bpengine.step.set_up import Training
@@ -23,27 +24,26 @@ class Network:
     wiring: Wiring
     activations: tuple[Activation, ...]
     parameters: Vector
+    lot: loops.Lot = loops.WHOLE
 
     @classmethod
     def start(cls, architecture: Architecture, seed: int) -> "Network":
         """Takes the weights that the architecture gives, or else draws them."""
-        wiring, init = architecture.wiring, architecture.init
+        wiring, init, start = architecture.wiring, architecture.init, STARTS[architecture.init.kind]
         parameters = np.zeros(wiring.count)
         network = cls(wiring, tuple(architecture.activations), parameters)
         # RandomState's numbers are the same in every NumPy version, so a seed keeps its meaning.
         random = np.random.RandomState(seed)
 
         def drawn(layer: int, count: int) -> Vector:
-            if init.kind == "uniform":
-                return random.uniform(-init.scale, init.scale, count)
-            gain = 2 if network.activations[layer - 1] in ("relu", "leaky_relu") else 1
-            spread = np.sqrt(gain / wiring.sizes[layer - 1]) if init.kind == "scaled" else 1
-            return random.normal(0, init.scale * spread, count)
+            inputs, outputs = wiring.sizes[layer - 1 : layer + 1]
+            width = init.scale * np.sqrt(start.square(inputs, outputs, network.activations[layer - 1]))
+            return random.uniform(-width, width, count) if start.is_uniform else random.normal(0, width, count)
 
         for layer, (w, b) in enumerate(zip(network.weights, network.biases, strict=True), 1):
             if architecture.weights is None:
                 w += drawn(layer, w.size).reshape(w.shape)
-                b += 0 if init.kind == "scaled" else drawn(layer, b.size)
+                b += drawn(layer, b.size) if start.draws_biases else 0
             else:
                 w[:] = architecture.weights[layer - 1]
             if architecture.biases:
@@ -73,6 +73,10 @@ class Network:
     def with_parameters(self, parameters: Vector) -> "Network":
         return replace(self, parameters=parameters)
 
+    def in_step(self, seed: int, step: int) -> "Network":
+        """Without the neurons that dropout switches off in this step. Any other network answers whole."""
+        return replace(self, lot=loops.Lot(int(seed), step)) if self.wiring.dropout else self
+
     def rewired(self, wiring: Wiring) -> "Network":
         """For the same sizes. What is new begins at 0, so the network answers as before."""
         skips = dict(zip(self.wiring.skips, self.skips, strict=True))
@@ -93,6 +97,7 @@ class Network:
                 for edge, w in zip(wiring.skips, self.skips.tolist(), strict=True)
             ],
             absent=[],
+            dropout=[*wiring.dropout] or None,
             frozen=as_places(filter(wiring.is_ordinary, wiring.frozen)),
         )
 
@@ -122,7 +127,7 @@ class Network:
         if not all(v.shape[-1:] == (count,) and v.dtype == np.float64 and v.flags.carray for v in (w, rows)):
             raise ValueError(f"Parameters and their memory must be writable float64 rows of {count}.")
         every = Parameters(w, np.empty(count), rows[0], marks.is_weight, marks.learns, rows[1:])
-        return make_workspace(*make_plan(self.wiring, self.activations), every, samples)
+        return make_workspace(make_plan(self.wiring, self.activations), every, samples)
 
     def checked(self, inputs: Matrix, targets: Matrix | None) -> tuple[Matrix, Matrix]:
         """The samples as compiled code takes them. It checks no index, so their shapes are checked here."""
@@ -142,7 +147,7 @@ class Network:
         work = self.workspace(min(len(x), loops.GROUP))
         sizes = self.layers[first_layer:]
         costs, answers = np.empty(len(y)), np.empty(len(x) * sum(sizes))
-        loops.answer(work, x, y, list(COSTS).index(cost), costs, first_layer, answers)
+        loops.answer(work, self.lot, x, y, list(COSTS).index(cost), costs, first_layer, answers)
         bounds = pairwise(accumulate((len(x) * size for size in sizes), initial=0))
         return costs, [answers[a:b].reshape(-1, size) for (a, b), size in zip(bounds, sizes, strict=True)]
 

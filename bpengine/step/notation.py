@@ -153,6 +153,7 @@ def unquoted(name: str) -> str:
 
 _SHARED: dict[Name, str] = {
     "z": "z_$j^$l",
+    "mask": "r_$j^$l",
     "slope": "$f ′ ( z_$j^$l )",
     "value": "$p",
     "updated": "$p",

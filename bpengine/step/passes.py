@@ -10,7 +10,7 @@ from bpengine.step.workspace import END, START, Layers, Workspace, layer_at, ski
 
 
 @compiled
-def forward(layers: Layers, depth: int, work: Workspace) -> None:
+def forward(layers: Layers, depth: int, work: Workspace, is_thinned: bool) -> None:
     for number in range(1, depth + 1):
         layer = layer_at(layers, number)
         equations.weighted_sum(layer, layer_at(layers, number - 1))
@@ -18,6 +18,8 @@ def forward(layers: Layers, depth: int, work: Workspace) -> None:
             if work.skips[skip, END] == number:
                 equations.skip_sum(skip_at(layers, work, skip))
         activate(layer)
+        if is_thinned and work.dropout[number]:
+            equations.drop_activations(layer)
 
 
 @compiled
@@ -33,6 +35,8 @@ def backward(layers: Layers, depth: int, work: Workspace, cost: int) -> None:
         for skip in range(len(work.skips)):
             if work.skips[skip, START] == number:
                 equations.skip_error(skip_at(layers, work, skip))
+        if work.dropout[number]:
+            equations.drop_errors(layer_at(layers, number))
 
 
 @compiled

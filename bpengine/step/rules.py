@@ -67,8 +67,13 @@ def _forward(wiring: Wiring, layer: int, activation: Activation) -> Iterator[tup
     z, a, entry = Quantity("z", layer), Quantity("a", layer), ACTIVATIONS[activation]
     weighted = (Over("k", w * before, before.layer) for w, before in _incoming(wiring, layer))
     yield z, added([*weighted, *[Quantity("value", layer)] * wiring.has_biases(layer)])
-    yield a, Activated(entry.definition(z), z) if entry.letter else _within(entry.definition(z), layer)
-    yield Quantity("slope", layer), entry.slope(z, a)
+    activated = Activated(entry.definition(z), z) if entry.letter else _within(entry.definition(z), layer)
+    yield a, _thinned(wiring, layer, activated)
+    yield Quantity("slope", layer), entry.slope(z, activated if wiring.dropout_of(layer) else a)
+
+
+def _thinned(wiring: Wiring, layer: int, term: Term) -> Term:
+    return Quantity("mask", layer) * term if wiring.dropout_of(layer) else term
 
 
 def _output(wiring: Wiring, activation: Activation, training: Training) -> Iterator[tuple[Quantity, Term]]:
@@ -83,7 +88,7 @@ def _output(wiring: Wiring, activation: Activation, training: Training) -> Itera
 def _hidden(wiring: Wiring, layer: int) -> Iterator[tuple[Quantity, Term]]:
     arriving = Quantity("arriving", layer)
     yield arriving, _handed_back(wiring, layer)
-    yield Quantity("delta", layer), arriving * Quantity("slope", layer)
+    yield Quantity("delta", layer), arriving * _thinned(wiring, layer, Quantity("slope", layer))
 
 
 def _handed_back(wiring: Wiring, layer: int) -> Term:

@@ -9,6 +9,7 @@ from bpengine.arrays import Matrix, Vector
 from bpengine.maths.activations import Activation
 from bpengine.maths.terms import Name
 from bpengine.shown import Shown
+from bpengine.step.network import Network
 from bpengine.step.set_up import Training
 from bpengine.step.wiring import Wiring
 
@@ -24,7 +25,7 @@ FIELDS: dict[Name, tuple[str, str]] = {
 
 @dataclass(frozen=True, eq=False)
 class LayerTrace:
-    """The first five arrays have one row per sample. Gradients are of the whole batch.
+    """The first six arrays have one row per sample. Gradients are of the whole batch.
 
     An absent weight or bias is 0, and so is its gradient.
     """
@@ -37,6 +38,8 @@ class LayerTrace:
     arriving: Matrix | None
     """∂C/∂a, the error at the neuron's output; e is its negative. None where cross-entropy cancels it."""
     delta: Matrix
+    mask: Matrix | None
+    """With dropout, the factor in a and δ: 0 for a neuron that is off."""
     weight_gradient: Matrix
     bias_gradient: Vector
     previous_weight_change: Matrix
@@ -65,7 +68,8 @@ def fields_of(pairs: dict[Name, tuple[Matrix, Vector]]) -> dict[str, Any]:
 @dataclass(frozen=True, eq=False)
 class Trace(Shown):
     training: Training
-    wiring: Wiring
+    network: Network
+    """The one that took the step, as it was before. Its wiring has dropout only if the step had."""
     inputs: Matrix
     targets: Matrix
     sample_costs: Vector
@@ -78,6 +82,10 @@ class Trace(Shown):
     parameters: Vector
     """All new weights and biases again, as one flat vector."""
 
+    @property
+    def wiring(self) -> Wiring:
+        return self.network.wiring
+
     def flat(self, name: Name) -> Vector:
         """Something that all weights and biases have, in the order of `parameters`."""
         return np.concatenate(
@@ -88,6 +96,10 @@ class Trace(Shown):
     def cost(self) -> float:
         """The mean over the batch, or the sum, before the update."""
         return float(self.sample_costs.sum() / self.training.divisor(len(self.inputs)))
+
+    def cost_with(self, parameters: Vector) -> float:
+        """Of the same batch, and with the same neurons off."""
+        return self.network.with_parameters(parameters).batch_cost(self.inputs, self.targets, self.training)
 
     @property
     def input_error(self) -> Matrix:

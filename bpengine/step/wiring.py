@@ -48,6 +48,8 @@ class Wiring:
     frozen: frozenset[Parameter] = frozenset()
     names: tuple[tuple[str, ...], ...] = ()
     """Of each layer's neurons, if they have any."""
+    dropout: tuple[float, ...] = ()
+    """Per hidden layer, the share of its neurons that a step switches off. It is empty if none has any."""
 
     @cached_property
     def starts(self) -> list[int]:
@@ -57,6 +59,9 @@ class Wiring:
     @property
     def count(self) -> int:
         return self.starts[-1] + len(self.skips)
+
+    def dropout_of(self, layer: int) -> float:
+        return self.dropout[layer - 1] if 0 < layer <= len(self.dropout) else 0.0
 
     def unflatten(self, flat: Vector) -> tuple[list[Matrix], list[Vector]]:
         """Views of a flat vector: each layer's weights, and its biases."""

@@ -13,8 +13,8 @@ from bpengine.layer import Layer, Parameters, SkipEdge
 from bpengine.maths.activations import ACTIVATIONS, Activation
 from bpengine.step.wiring import Wiring
 
-# z, a, slope, arriving and delta
-MATRICES = 5
+# z, a, slope, arriving, delta and mask
+MATRICES = 6
 # The compiled matrix product reads whole groups of numbers, also at the very end.
 SPARE = 16
 # The columns of `skips` that hold an edge's two layers. Each is followed by its neuron.
@@ -26,18 +26,21 @@ class Workspace(NamedTuple):
     """Per layer: its activation, neurons, inputs, and how many neurons and parameters come before it."""
     skips: Indices
     """Per skip edge: where it starts, where it ends, and its place among the parameters."""
+    dropout: Vector
+    """Per layer, the share of its neurons that is off."""
     parameters: Parameters
     matrices: Vector
     """Of each layer."""
 
 
+Plan: TypeAlias = tuple[Indices, Indices, Vector]
+"""A workspace's `plan`, `skips` and `dropout`."""
 Layers: TypeAlias = Any
 """What `laid_out` gives, and `layer_at` takes."""
 
 
 @lru_cache(maxsize=256)
-def make_plan(wiring: Wiring, activations: tuple[Activation, ...]) -> tuple[Indices, Indices]:
-    """A workspace's `plan` and its `skips`."""
+def make_plan(wiring: Wiring, activations: tuple[Activation, ...]) -> Plan:
     sizes = wiring.sizes
     columns = (
         (0, *map(list(ACTIVATIONS).index, activations), 0),
@@ -48,12 +51,17 @@ def make_plan(wiring: Wiring, activations: tuple[Activation, ...]) -> tuple[Indi
     )
     first = wiring.starts[-1]
     skips = [(*wiring.origin(edge), edge.layer, edge.neuron, n) for n, edge in enumerate(wiring.skips, first)]
-    return np.array([*zip(*columns, strict=True)], np.int64), np.array(skips, np.int64).reshape(-1, 5)
+    return (
+        np.array([*zip(*columns, strict=True)], np.int64),
+        np.array(skips, np.int64).reshape(-1, 5),
+        np.array([*map(wiring.dropout_of, range(len(sizes)))], np.float64),
+    )
 
 
-def make_workspace(plan: Indices, skips: Indices, parameters: Parameters, samples: int) -> Workspace:
+def make_workspace(plan: Plan, parameters: Parameters, samples: int) -> Workspace:
     """Room for a batch of up to so many samples."""
-    return Workspace(plan, skips, parameters, np.empty(MATRICES * int(plan[:, 1].sum()) * samples + SPARE))
+    neurons = int(plan[0][-1, 1] + plan[0][-1, 3])
+    return Workspace(*plan, parameters, np.empty(MATRICES * neurons * samples + SPARE))
 
 
 def laid_out(work: Workspace, samples: int) -> Layers:
@@ -85,6 +93,7 @@ def _layer(layers: tuple[Workspace, int], number: int) -> Layer:
         slope=view(work.matrices, start + 2 * size, neurons, samples),
         arriving=view(work.matrices, start + 3 * size, neurons, samples),
         delta=view(work.matrices, start + 4 * size, neurons, samples),
+        mask=view(work.matrices, start + 5 * size, neurons, samples),
         w=view(work.parameters.w, w, neurons, inputs),
         w_gradient=view(work.parameters.gradient, w, neurons, inputs),
         b=view(work.parameters.w, b, biases, 1),
@@ -115,4 +124,4 @@ def borrowed(work: Workspace) -> Workspace:
     parameters = Parameters(
         alias(w), alias(gradient), alias(change), alias(is_weight), alias(learns), alias(kept)
     )
-    return Workspace(alias(work.plan), alias(work.skips), parameters, alias(work.matrices))
+    return Workspace(alias(work.plan), alias(work.skips), alias(work.dropout), parameters, alias(work.matrices))

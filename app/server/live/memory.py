@@ -7,6 +7,7 @@ from bpengine import Timeline, limits
 from bpengine.data import InlineData, NamedData, TableData
 from bpengine.maths.optimisers import OPTIMISERS
 from bpengine.runs.timeline import CHECKPOINT_BYTES, CURVE_POINTS
+from bpengine.step.workspace import MATRICES
 
 # The curves and the parts of any room.
 ROOM = 2**20
@@ -38,7 +39,7 @@ def network(layers: Sequence[int], batch: int = 1) -> int:
     """The checkpoints, and the copies in the experiment, the trace, the frames and the stored form."""
     count = limits.count_parameters(layers)
     checkpoints = min(CHECKPOINT_BYTES, CURVE_POINTS * 16 * count)
-    return ROOM + checkpoints + 6 * CELL * count + 5 * 8 * batch * sum(layers)
+    return ROOM + checkpoints + 6 * CELL * count + MATRICES * 8 * batch * sum(layers)
 
 
 def _data(timeline: Timeline) -> Iterator[tuple[int, int]]:

@@ -37,6 +37,8 @@ class Setup(Part):
     wiring: Wired
     phases: list[Phase]
     init: Init
+    dropout: list[float]
+    """Of each hidden layer."""
     training: Training
     largest_batch: int
     source: Literal["named", "inline", "table"]
@@ -74,6 +76,7 @@ def describe_setup(timeline: Timeline, example: str | None, edition: int) -> Set
             names=[*map(list, wiring.names)],
         ),
         phases=phases(len(network.activations)),
+        dropout=[*map(wiring.dropout_of, range(1, len(network.activations)))],
         init=experiment.network.init,
         training=timeline.training,
         largest_batch=min(len(dataset), limits.largest_batch(network.layers)),

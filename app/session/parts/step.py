@@ -24,6 +24,7 @@ class StepLayer(Part):
     slope: Floats
     arriving: Floats | None
     delta: Floats
+    mask: Floats | None
     weights: Floats
     biases: Floats
     weight_gradient: Floats
@@ -72,9 +73,8 @@ def describe_step(player: Player, sample: int) -> Step:
     samples = (
         timeline.batch[rows].tolist() if trial is None or trial.kind == "faulty" else [trial.sample or 0]
     )
-    updated = timeline.network.with_parameters(trace.parameters)
     with np.errstate(all="ignore"):
-        cost_after = updated.batch_cost(trace.inputs, trace.targets, trace.training)
+        cost_after = trace.cost_with(trace.parameters)
         step = Step(
             edition=player.edition,
             revision=player.revision,
@@ -110,6 +110,7 @@ def _describe_layer(layer: LayerTrace, rows: slice, training: Training) -> StepL
         slope=layer.slope[rows],
         arriving=None if layer.arriving is None else layer.arriving[rows],
         delta=layer.delta[rows],
+        mask=None if layer.mask is None else layer.mask[rows],
         weights=layer.weights_before,
         biases=layer.biases_before,
         weight_gradient=layer.weight_gradient,

@@ -14,6 +14,7 @@ from app.session.wire import Part
 from bpengine.maths.activations import ACTIVATIONS, Activation
 from bpengine.maths.costs import COSTS
 from bpengine.maths.optimisers import OPTIMISERS
+from bpengine.maths.starts import STARTS
 from bpengine.maths.terms import Activated, Captioned, Constant, Operation, Over, Quantity, Term
 from bpengine.step.derivations import Subject, derivations
 from bpengine.step.explanations import Book, Explanation
@@ -119,6 +120,7 @@ def mathematics(language: str) -> dict[str, object]:
             for name, entry in ACTIVATIONS.items()
         },
         "costs": {name: entry.label for name, entry in COSTS.items()},
+        "starts": {name: entry.label for name, entry in STARTS.items()},
         "optimisers": {
             name: {"label": entry.label, "hasMomentum": entry.has_momentum}
             for name, entry in OPTIMISERS.items()
