@@ -22,6 +22,7 @@ FIRST_STEPS = N_("First steps")
 WORKED = N_("Worked examples")
 LEARNING = N_("Learning from data")
 CLASSICS = N_("Classic experiments")
+BEYOND = N_("Beyond backpropagation")
 
 LONGEST_SOLVING = 10_000
 
@@ -46,6 +47,11 @@ class Example:
     published: Published | None = None
     notation: NotationName | None = None
     """That of its source."""
+    panel: Literal["prediction", "landscape"] = "prediction"
+
+
+def first_panel(example: str | None) -> Literal["prediction", "landscape"]:
+    return EXAMPLES[example].panel if example in EXAMPLES else "prediction"
 
 
 def source_notation(example: str | None) -> NotationName | None:
@@ -314,7 +320,7 @@ EXAMPLES = {
         CLASSICS,
         N_("Watch the error of one digit flow back to its very pixels."),
         N_(
-            "Each hidden neuron’s weights form a picture, and so does their change. "
+            "Each hidden neuron’s weights form a picture, in which a small L2 penalty leaves only strokes. "
             "This run has a sixth of the training digits, so it stays some points below the published figure."
         ),
         Published(
@@ -342,6 +348,26 @@ EXAMPLES = {
         N_(
             "Each skip edge spares the error one layer’s slope, so the first layer still learns. "
             "Choose Back to plain layers under Set up before you train: the error then dries up on its way."
+        ),
+    ),
+    "valley": Example(
+        N_("Narrow valley"),
+        BEYOND,
+        N_("Watch the steps zigzag across the valley, and creep along it."),
+        N_(
+            "One input is far larger than the other, so the cost is steep along one weight "
+            "and flat along the other. "
+            "Race the optimisers under Compare, and click the landscape to start elsewhere."
+        ),
+        panel="landscape",
+    ),
+    "overfitting": Example(
+        N_("Overfitting"),
+        BEYOND,
+        N_("Watch the test cost turn and rise, while the training cost keeps falling."),
+        N_(
+            "A large network learns a few noisy points by heart. "
+            "Pin the run, and try it again with an L2 penalty or with dropout."
         ),
     ),
 }

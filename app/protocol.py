@@ -12,9 +12,10 @@ from app.classroom.commands import ClassCommand
 from app.classroom.following import Standing
 from app.session.commands import Open, RunCommand
 from app.session.formula_commands import FormulaCommand
-from app.session.parts.curves import Curves, WeightCurve
+from app.session.parts.curves import Curves, Rivals, WeightCurve
 from app.session.parts.flow import Flow
 from app.session.parts.graph import FormulaGraph
+from app.session.parts.histograms import Histograms
 from app.session.parts.notice import Notice
 from app.session.parts.points import Points
 from app.session.parts.prediction import Prediction
@@ -64,6 +65,8 @@ class Parts(Part):
     points: Points | None
     prediction: Prediction
     curves: Curves
+    rivals: Rivals | None
+    histograms: Histograms | None
     weight_curve: WeightCurve | None
     check: Checked | None
     gradients: Gradients | None

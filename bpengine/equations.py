@@ -67,12 +67,10 @@ def update(every: Parameters, settings: Settings) -> None:
 @compiled
 def pull(every: Parameters, i: Any, settings: Settings) -> Any:
     """∂C/∂w, and for a weight what the L2 and L1 penalties add"""
-    total = every.gradient[i]
-    if settings.l2:
-        total = total + every.is_weight[i] * settings.l2 * every.w[i]
-    if settings.l1:
-        total = total + every.is_weight[i] * settings.l1 * np.sign(every.w[i])
-    return total
+    if not (settings.l1 or settings.l2):
+        return every.gradient[i]
+    w, is_weight = every.w[i], every.is_weight[i]
+    return every.gradient[i] + is_weight * settings.l2 * w + is_weight * settings.l1 * np.sign(w)
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bpengine.arrays import Matrix, Vector
+from bpengine.arrays import Flags, Matrix, Vector
 
 
 class Layer(NamedTuple):
@@ -50,8 +50,8 @@ class Parameters(NamedTuple):
     gradient: Vector
     change: Vector
     """It comes into a step as the previous Δw."""
-    is_weight: Vector
-    """1, or 0 for a bias."""
+    is_weight: Flags
+    """Or else a bias."""
     learns: Vector
     """1, or 0 for one that is frozen or absent."""
     kept: Matrix

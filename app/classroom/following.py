@@ -15,7 +15,18 @@ from app.session.wire import Floats, Part, encode
 FOR_FOLLOWERS = "follower:"
 # A follower's page has no charts, which spares a phone the chart library and the line these parts.
 OWNER_ONLY = frozenset(
-    {"curves", "weight_curve", "gradients", "landscape", "sweep", "trouble", "classroom", "reply"}
+    {
+        "curves",
+        "rivals",
+        "weight_curve",
+        "histograms",
+        "gradients",
+        "landscape",
+        "sweep",
+        "trouble",
+        "classroom",
+        "reply",
+    }
 )
 # A larger network's weights travel once a step, and not again with every phase.
 FEW_PARAMETERS = 2000

@@ -20,12 +20,16 @@ from bpengine.step.notation import NotationName
 from bpengine.step.wiring import Wiring
 
 Pace = Literal["phase", "sample", "epoch", "max", "auto"]
-JobName = Literal["seek", "check", "gradients", "landscape", "sweep"]
+JobName = Literal["seek", "check", "gradients", "landscape", "sweep", "race"]
+Panel = Literal["prediction", "landscape", "histograms", "gradients", "sweep", "pictures", "digit"]
 
 PICTURE_SIDE = 84
 PLANE_REACH = 3
+# Runs beside the one on show.
+RIVALS = 5
 
 Coordinate = Annotated[Number, Field(ge=-PLANE_REACH, le=PLANE_REACH)]
+Axes = Annotated[list[Place], Field(min_length=2, max_length=2)]
 
 
 class Selection(Place):
@@ -64,7 +68,11 @@ class View(Model):
     sample: Count = 0
     digits: int = Field(default=4, ge=2, le=10)
     detail: Literal["formula", "matrices", "batch", "check"] = "formula"
-    panel: Literal["prediction", "landscape", "gradients", "sweep", "pictures", "digit"] = "prediction"
+    panel: Panel = "prediction"
+    axes: Axes | None = None
+    """Of the landscape. Without them, it takes the two steepest."""
+    compared: Literal["training", "test"] = "training"
+    """Which cost the chart shows of several runs."""
     chart: Literal["delta", "change", "weight"] = "delta"
     edges: Literal["weights", "errors", "changes"] | None = None
     """While stepping, it holds until the next phase."""
@@ -245,6 +253,14 @@ class OpenTrial(Rebuild):
     index: Count
 
 
+class StartAt(Rebuild):
+    """From the present weights, but for the landscape's two."""
+
+    type: Literal["start_at"]
+    axes: Axes
+    values: tuple[Number, Number]
+
+
 class Reshape(Rebuild):
     type: Literal["reshape"]
     hidden: list[Positive] | None = None
@@ -359,6 +375,30 @@ class Sweep(Study):
     epochs: Annotated[int, Field(ge=1, le=limits.EPOCHS)] = 1000
 
 
+class Race(Study):
+    """Trains other runs from the same start, in place of the last race's. By default, the other optimisers.
+
+    Each has its changes to `training`, and may have `dropout` and `init`.
+    """
+
+    type: Literal["race"]
+    runs: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=RIVALS)] | None = None
+    epochs: Annotated[int, Field(ge=1, le=limits.EPOCHS)] | None = None
+
+
+class Pin(Command):
+    """Keeps the run as it now stands, to compare the next ones with."""
+
+    type: Literal["pin"]
+
+
+class Unpin(Command):
+    """Without a slot, all that are on show."""
+
+    type: Literal["unpin"]
+    slot: Count | None = None
+
+
 RunCommand = (
     Look
     | Play
@@ -383,6 +423,7 @@ RunCommand = (
     | Restart
     | ApplyRemedy
     | OpenTrial
+    | StartAt
     | Reshape
     | ChangeLayer
     | AddLayer
@@ -399,4 +440,7 @@ RunCommand = (
     | CompareGradients
     | SurveyLandscape
     | Sweep
+    | Race
+    | Pin
+    | Unpin
 )

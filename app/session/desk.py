@@ -3,14 +3,16 @@
 from typing import Any
 
 from app import links
-from app.examples import source_notation
+from app.examples import first_panel, source_notation
 from app.session import commands, drawn_points, editing, formula_commands, rewiring, sweeps, trials
 from app.session.bench import Bench
 from app.session.commands import Command, Pace, View
+from app.session.comparison import Comparison
 from app.session.doctor import Doctor
 from app.session.laid import Laid, opened
 from app.session.player import Player, Remark
 from app.session.replay import replayed
+from app.session.rivals import Rival
 from app.session.studies import Studies
 from app.session.sweeps import FinishedSweep
 from app.session.undo import Deed
@@ -25,6 +27,8 @@ LEAVE_THE_REMARK = (
     commands.Look,
     commands.SetPace,
     commands.Study,
+    commands.Pin,
+    commands.Unpin,
     commands.Cancel,
     commands.Undo,
     commands.Redo,
@@ -46,14 +50,16 @@ class DeskMemo(Model):
     view: View = View()
     sweeps: tuple[FinishedSweep, ...] = ()
     laid: Laid | None = None
+    rivals: tuple[Rival, ...] = ()
 
 
 class Desk:
     def __init__(self, timeline: Timeline, example: str | None) -> None:
         self.player = Player(timeline, example)
         self.bench = Bench(self.player)
-        self.view = View()
-        self.studies, self.doctor = Studies(self.player), Doctor(self.player)
+        self.view = View(panel=first_panel(example))
+        self.comparison = Comparison(self.player)
+        self.studies, self.doctor = Studies(self.player, self.comparison), Doctor(self.player)
         self._edges_chosen_at: object = None
         self.speed_is_lent = False
         """By a lesson's slide. It then ends with that slide's experiment."""
@@ -144,11 +150,17 @@ class Desk:
             case commands.Rebuild():
                 self._rebuild(command)
             case commands.Study():
-                self.studies.begin(command, player.row(self.view.sample))
+                self.studies.begin(command, self.view)
+            case commands.Pin():
+                self.comparison.pin(self.studies.axes(self.view))
+            case commands.Unpin(slot=slot):
+                self.comparison.unpin(slot)
         if player.example not in (example, None):
             self.suggest(source_notation(player.example))
         if self.view.selection and not self.view.selection.lies_in(player.timeline.network.wiring):
             self.view = self.view.replace(selection=None)
+        if not self._has_axes(self.view):
+            self.view = self.view.replace(axes=None)
 
     def open(
         self,
@@ -167,13 +179,15 @@ class Desk:
         self.player.pause()
         if self.speed_is_lent:
             self.player.speed = "auto"
-        self.view = View(**self.view.model_dump(include=LASTING))
+        self.view = View(**self.view.model_dump(include=LASTING), panel=first_panel(example))
         if not is_variant:
             self.suggest(source_notation(example))
-        self.studies = Studies(self.player)
+        self.comparison.end_race()
+        self.studies = Studies(self.player, self.comparison)
 
     def look(self, view: View) -> None:
-        if view.selection and not view.selection.lies_in(self.player.timeline.network.wiring):
+        wiring = self.player.timeline.network.wiring
+        if (view.selection and not view.selection.lies_in(wiring)) or not self._has_axes(view):
             raise InputError("There is no such weight or bias in this network.")
         if view.panel != self.view.panel:
             self.studies.drop_if_outdated("gradients", "landscape")
@@ -185,6 +199,9 @@ class Desk:
         """Stepping goes back to showing on the edges what each phase is about."""
         if self.view.edges and self._edges_chosen_at != self._moment:
             self.view = self.view.replace(edges=None)
+
+    def _has_axes(self, view: View) -> bool:
+        return all(self.player.timeline.network.wiring.has(place.parameter) for place in view.axes or ())
 
     @property
     def _moment(self) -> object:
@@ -202,6 +219,7 @@ class Desk:
             view=self.view,
             sweeps=player.sweeps,
             laid=player.laid,
+            rivals=self.comparison.rivals,
         )
 
     def recall(self, memo: DeskMemo) -> None:
@@ -212,6 +230,7 @@ class Desk:
             min(memo.phase, player.last_phase),
         )
         player.sweeps, player.speed, player.laid = memo.sweeps, memo.speed, memo.laid
+        self.comparison.rivals = memo.rivals
         self.look(memo.view)
         if memo.playing:
             player.play(at_once=False)
@@ -235,6 +254,11 @@ class Desk:
                 self._begin("restart", Timeline(trial, timeline.original_dataset))
             case commands.Restart():
                 self._begin("restart", editing.restarted(timeline, command), example)
+            case commands.StartAt(axes=axes):
+                self._begin("restart", editing.started_at(timeline, command), example)
+                self.view = self.view.replace(axes=axes)
+                if race := self.comparison.last_race:
+                    self.studies.begin(race, self.view)
             case commands.Reshape() | commands.ChangeLayer() | commands.AddLayer() | commands.AdjustInit():
                 self._begin("network", editing.reshaped(timeline, command))
             case commands.Wire() | commands.Rewire():

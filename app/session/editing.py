@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from app.session.commands import AddLayer, AdjustData, AdjustInit, ChangeLayer, Reshape, Restart
+from app.session.commands import AddLayer, AdjustData, AdjustInit, ChangeLayer, Reshape, Restart, StartAt
 from bpengine import EXAMPLES, Experiment, InputError, Timeline, limits
 from bpengine.data import Data, Dataset, InlineData, NamedData, SampleEdit
 from bpengine.data.encoding import FEATURES
@@ -53,6 +53,12 @@ def restarted(timeline: Timeline, command: Restart) -> Timeline:
         if not experiment.network.init.scale:
             experiment = experiment.replace(network=experiment.network.replace(init=Init()))
     return Timeline(experiment, timeline.original_dataset)
+
+
+def started_at(timeline: Timeline, command: StartAt) -> Timeline:
+    parameters, wiring = timeline.network.parameters.copy(), timeline.network.wiring
+    parameters[[wiring.index(place.parameter) for place in command.axes]] = command.values
+    return Timeline(timeline.set_up(parameters), timeline.original_dataset)
 
 
 def reshaped(timeline: Timeline, command: Reshape | ChangeLayer | AddLayer | AdjustInit) -> Timeline:
@@ -168,13 +174,22 @@ def _as_reshape(timeline: Timeline, command: ChangeLayer | AddLayer | AdjustInit
         cost = "cross_entropy"
     elif cost == "cross_entropy" and activations[-1] != "sigmoid":
         cost = "quadratic"
-    return Reshape(type="reshape", hidden=list(sizes[:-1]), activations=list(activations), cost=cost, dropout=list(dropout[:-1]))
+    return Reshape(
+        type="reshape",
+        hidden=list(sizes[:-1]),
+        activations=list(activations),
+        cost=cost,
+        dropout=list(dropout[:-1]),
+    )
 
 
 def _layers_after(timeline: Timeline, command: ChangeLayer | AddLayer) -> list[tuple[int, Activation, float]]:
     """The size, the activation and the dropout of each layer after the input."""
     network, depth = timeline.network, len(timeline.network.activations)
-    layers = [(network.layers[n], name, network.wiring.dropout_of(n)) for n, name in enumerate(network.activations, 1)]
+    layers = [
+        (network.layers[n], name, network.wiring.dropout_of(n))
+        for n, name in enumerate(network.activations, 1)
+    ]
     if isinstance(command, AddLayer):
         index = min(command.layer or depth, depth) - 1
         layers.insert(index, layers[min(index, depth - 2)] if depth > 1 else (2, "sigmoid", 0.0))

@@ -6,9 +6,10 @@ from app.session.board import Board
 from app.session.commands import View
 from app.session.desk import Desk
 from app.session.masking import prediction_beside, step_so_far
-from app.session.parts.curves import describe_curves, describe_weight_curve
+from app.session.parts.curves import describe_curves, describe_rivals, describe_weight_curve
 from app.session.parts.flow import describe_flow
 from app.session.parts.graph import describe_graph, graph_version
+from app.session.parts.histograms import describe_histograms
 from app.session.parts.points import Points, describe_points
 from app.session.parts.prediction import Prediction, describe_prediction
 from app.session.parts.question import describe_question, describe_reply
@@ -85,10 +86,19 @@ class Reporter:
                 "step", (revision, sample, frame, player.pace), lambda: describe_step(player, sample), frame
             )
         board.post("prediction", (revision, hidden), self._new_prediction, picture)
-        board.post("curves", revision, lambda: describe_curves(timeline), chart)
+        is_wanted = view.panel == "histograms" and not hidden
+        counted = (lambda: describe_histograms(timeline)) if is_wanted else (lambda: None)
+        board.post("histograms", is_wanted and revision + 1, counted, picture * is_wanted)
+        self._report_curves(chart)
+
+    def _report_curves(self, every: float) -> None:
+        board, player, view, rivals = self.board, self.desk.player, self.desk.view, self.desk.comparison.shown
+        timeline, revision = player.timeline, player.revision
+        board.post("curves", revision, lambda: describe_curves(timeline), every)
+        board.post("rivals", rivals and (revision, rivals), lambda: describe_rivals(timeline, rivals), every)
         followed = view.selection if view.chart == "weight" else None
-        version = followed and (revision, followed)
-        board.post("weight_curve", version, lambda: describe_weight_curve(timeline, followed), chart)
+        version = followed and (revision, followed, rivals)
+        board.post("weight_curve", version, lambda: describe_weight_curve(timeline, followed, rivals), every)
 
     def _report_formula(self) -> None:
         desk, laid, hidden = self.desk, self.desk.player.laid, self.quiz.hidden_gate

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from app.session import commands, editing, sweeps
 from app.session.commands import JobName
+from app.session.comparison import Comparison
 from app.session.jobs import Job
+from app.session.parts.curves import rival_paths
 from app.session.parts.studies import Checked, Gradients, Landscape, SweepResult
 from app.session.player import Player
 from app.session.sweeps import FinishedSweep
 from app.session.wire import Part
+from bpengine import Parameter
 from bpengine.analysis import gradient_check, landscape, sweep, true_gradient
 from bpengine.step.architecture import Place
 from bpengine.work import Work
@@ -21,9 +26,10 @@ KEPT_SWEEPS = 4
 
 
 class Studies:
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, comparison: Comparison) -> None:
         self.jobs: dict[JobName, Job[Any]] = {}
-        self._player = player
+        self._player, self._comparison = player, comparison
+        self._ground: landscape.Landscape | None = None
         self._of_one_step: dict[JobName, OfOneStep] = {}
         self._edition = player.edition
         self._swept_basis = ""
@@ -49,18 +55,26 @@ class Studies:
         )
         return next(holding, None)
 
-    def begin(self, command: commands.Study, sample: int) -> None:
+    def axes(self, view: commands.View) -> list[Parameter]:
+        """Of the landscape, if it has any yet."""
+        shown = self.results["landscape"]
+        places = view.axes or ((shown.first, shown.second) if isinstance(shown, Landscape) else ())
+        return [place.parameter for place in places]
+
+    def begin(self, command: commands.Study, view: commands.View) -> None:
         self._follow_run()
         player = self._player
         match command:
             case commands.CheckGradient():
                 self._check(command, player)
             case commands.CompareGradients():
-                self._compare(player, sample)
+                self._compare(player, player.row(view.sample))
             case commands.SurveyLandscape():
                 self._survey(command, player)
             case commands.Sweep():
                 self._sweep(command, player)
+            case commands.Race():
+                self.jobs["race"] = self._comparison.race(command, self.axes(view))
 
     def work(self) -> None:
         self._follow_run()
@@ -78,7 +92,7 @@ class Studies:
     def _follow_run(self) -> None:
         if self._edition != self._player.edition:
             self._edition, self._of_one_step = self._player.edition, {}
-            self.jobs = {name: job for name, job in self.jobs.items() if name == "sweep"}
+            self.jobs = {name: job for name, job in self.jobs.items() if name in ("sweep", "race")}
         if "sweep" in self.jobs and self._swept_basis not in self._present_bases():
             del self.jobs["sweep"]
 
@@ -140,9 +154,11 @@ class Studies:
         if command.first and command.second:
             first, second = command.first.parameter, command.second.parameter
         else:
-            first, second = landscape.steepest_pair(run)
+            first, second = sorted(landscape.steepest_pair(run), key=run.network.wiring.index)
+        paths = rival_paths(self._comparison.shown, run.network.wiring, (first, second))
 
         def describe(result: landscape.Landscape) -> Landscape:
+            self._ground = result
             return Landscape(
                 revision=revision,
                 first=Place(**first._asdict()),
@@ -150,12 +166,17 @@ class Studies:
                 firsts=result.first,
                 seconds=result.second,
                 costs=result.costs,
+                lowest=result.lowest.tolist(),
+                has_minimum=result.has_minimum,
+                epochs=result.epochs[-1],
+                rivals=paths,
                 path_firsts=result.path[:, 0],
                 path_seconds=result.path[:, 1],
                 subset=result.samples if result.subset else None,
             )
 
-        self._start("landscape", landscape.landscape(run, first, second), describe)
+        beside = [np.column_stack(path.values) for path in paths]
+        self._start("landscape", landscape.landscape(run, first, second, beside, self._ground), describe)
 
     def _sweep(self, command: commands.Sweep, player: Player) -> None:
         over_seeds = command.over == "seeds"

@@ -22,7 +22,7 @@ BUDGET = 12_000_000_000
 
 @dataclass(frozen=True)
 class Check:
-    """Costs are those of the next step's batch, with its dropout. Like the gradient, they leave regularisation out."""
+    """Costs are the next step's, with its dropout. Like the gradient, they leave the penalties out."""
 
     parameter: Parameter
     value: float

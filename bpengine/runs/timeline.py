@@ -23,7 +23,7 @@ from bpengine.data import Dataset, SampleEdit
 from bpengine.errors import InputError
 from bpengine.maths.optimisers import OPTIMISERS, Memory
 from bpengine.runs.curves import measure
-from bpengine.runs.experiment import Change, Experiment
+from bpengine.runs.experiment import Change, Experiment, Measurement
 from bpengine.runs.run import NO_GOAL, Checkpoint, Goal, Run, Stop
 from bpengine.step.learning import Position
 from bpengine.step.set_up import Training
@@ -172,12 +172,17 @@ class Timeline(Run):
                 position, parameters, memory, then.training, then.edits
             )
 
-    def path(self) -> tuple[list[float], Matrix]:
-        """The epochs of the checkpoints up to now, and a row of all parameters for each."""
+    def curves(self) -> list[Measurement]:
+        """Their points in order, with the present among them."""
+        present = {} if self.position.step in self.history else {self.position.step: measure(self)}
+        return [point for _, point in sorted((self.history | present).items())]
+
+    def path(self, which: list[int] | slice = slice(None)) -> tuple[list[float], Matrix]:
+        """The epochs of the checkpoints up to now, and for each a row of all parameters, or of these."""
         now = self.position.step
         kept = [*(kept for at, kept in sorted(self._checkpoints.items()) if at < now), self.checkpoint()]
         epochs = [each.position.epoch + each.position.offset / len(self.dataset) for each in kept]
-        return epochs, np.array([each.parameters for each in kept])
+        return epochs, np.array([each.parameters[which] for each in kept])
 
     def outline(self) -> dict[str, Any]:
         # Opening a file notes its settings as a change; where they changed nothing, that need not be kept.

@@ -101,13 +101,12 @@ def trace_step(
         layers.append(
             LayerTrace(
                 activation=network.activations[index],
-                z=layer.z.T.copy(),
-                a=np.add(layer.a.T, 0.0, order="C"),
-                slope=layer.slope.T.copy(),
-                arriving=None if cancelled else layer.arriving.T.copy(),
-                # A negative number times dropout's 0 would be printed as −0.
-                delta=np.add(layer.delta.T, 0.0, order="C"),
-                mask=layer.mask.T.copy() if wiring.dropout_of(index + 1) else None,
+                z=_by_sample(layer.z),
+                a=_by_sample(layer.a),
+                slope=_by_sample(layer.slope),
+                arriving=None if cancelled else _by_sample(layer.arriving),
+                delta=_by_sample(layer.delta),
+                mask=_by_sample(layer.mask) if wiring.dropout_of(index + 1) else None,
                 **fields_of({name: pairs[index] for name, pairs in by_layer.items()}),
             )
         )
@@ -145,6 +144,11 @@ def warm_up() -> None:
         )
 
 
+def _by_sample(matrix: Matrix) -> Matrix:
+    """A copy with a row per sample. Adding 0 takes the sign off the −0 that dropout can leave."""
+    return np.add(matrix.T, 0.0, order="C")
+
+
 def _as_it_answers(network: Network) -> Network:
     is_whole = network.wiring.dropout and network.lot == loops.WHOLE
     return replace(network, wiring=replace(network.wiring, dropout=())) if is_whole else network
@@ -157,7 +161,16 @@ def _one_step(
     work = copy.workspace(len(x), memory, training.train_biases)
     one_batch = loops.Schedule(len(x), shuffle=False, seed=network.lot.seed, target_cost=-1.0)
     (take_steps or loops.take_steps)(
-        work, x, y, _settings(network, training, memory), one_batch, loops.OWN_ORDER, network.lot.step, 0, 0, 1
+        work,
+        x,
+        y,
+        _settings(network, training, memory),
+        one_batch,
+        loops.OWN_ORDER,
+        network.lot.step,
+        0,
+        0,
+        1,
     )
     return work
 

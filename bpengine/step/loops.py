@@ -54,7 +54,14 @@ def _draw_masks(layers: Layers, depth: int, work: Workspace, lot: Lot, first: in
 
 @entry_point
 def answer(
-    work: Workspace, lot: Lot, x: Matrix, y: Matrix, cost: int, costs: Vector, first_layer: int, answers: Vector
+    work: Workspace,
+    lot: Lot,
+    x: Matrix,
+    y: Matrix,
+    cost: int,
+    costs: Vector,
+    first_layer: int,
+    answers: Vector,
 ) -> None:
     """Fills in the costs, and one after another the activations of the layers from `first_layer` on."""
     work, depth, own_order = borrowed(work), len(work.plan) - 2, alias(work.plan[0, :0])

@@ -1,5 +1,6 @@
 """A network: its shape, and all its weights and biases in one flat vector."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -38,7 +39,9 @@ class Network:
         def drawn(layer: int, count: int) -> Vector:
             inputs, outputs = wiring.sizes[layer - 1 : layer + 1]
             width = init.scale * np.sqrt(start.square(inputs, outputs, network.activations[layer - 1]))
-            return random.uniform(-width, width, count) if start.is_uniform else random.normal(0, width, count)
+            return (
+                random.uniform(-width, width, count) if start.is_uniform else random.normal(0, width, count)
+            )
 
         for layer, (w, b) in enumerate(zip(network.weights, network.biases, strict=True), 1):
             if architecture.weights is None:
@@ -117,6 +120,17 @@ class Network:
         """The samples' mean or sum, whose gradient a step follows. It may have overflowed."""
         costs, _ = self.evaluate(inputs, targets, training.cost)
         return float((costs / training.divisor(len(costs))).sum())
+
+    def costing(self, inputs: Matrix, targets: Matrix, cost: Cost) -> Callable[[], float]:
+        """For many tries in a row: gives the mean cost with the parameters as they then are."""
+        (x, y), work = self.checked(inputs, targets), self.workspace(min(len(inputs), loops.GROUP))
+        costs, number = np.empty(len(x)), list(COSTS).index(cost)
+
+        def mean() -> float:
+            loops.answer(work, self.lot, x, y, number, costs, len(self.layers), costs)
+            return float((costs / len(costs)).sum())
+
+        return mean
 
     def workspace(self, samples: int, memory: Memory | None = None, train_biases: bool = True) -> Workspace:
         """Room for so many samples. With a memory it is for a step, which changes that and the parameters."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bpengine.arrays import Matrix, Vector
+from bpengine.arrays import Flags, Matrix, Vector
 from bpengine.errors import InputError
 from bpengine.maths.terms import Name, Quantity
 
@@ -35,7 +35,7 @@ class Parameter(NamedTuple):
 class Marks(NamedTuple):
     """1 or 0 for each entry of the flat vector. They are shared, so nobody writes to them."""
 
-    is_weight: Vector
+    is_weight: Flags
     exists: Vector
     learns: Vector
 
@@ -144,9 +144,9 @@ class Wiring:
 
     @lru_cache(maxsize=16)  # noqa: B019  Equal wirings share their marks.
     def marks(self, train_biases: bool = True) -> Marks:
-        is_weight = np.ones(self.count)
-        for biases in self.unflatten(is_weight)[1]:
-            biases[:] = 0
+        is_weight = np.ones(self.count, np.bool_)
+        for end, neurons in zip(self.starts[1:], self.sizes[1:], strict=True):
+            is_weight[end - neurons : end] = False
         exists = self._without(self.absent, np.ones(self.count))
         return Marks(
             is_weight, exists, self._without(self.frozen, exists if train_biases else exists * is_weight)

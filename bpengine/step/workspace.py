@@ -124,4 +124,6 @@ def borrowed(work: Workspace) -> Workspace:
     parameters = Parameters(
         alias(w), alias(gradient), alias(change), alias(is_weight), alias(learns), alias(kept)
     )
-    return Workspace(alias(work.plan), alias(work.skips), alias(work.dropout), parameters, alias(work.matrices))
+    return Workspace(
+        alias(work.plan), alias(work.skips), alias(work.dropout), parameters, alias(work.matrices)
+    )

@@ -17,6 +17,8 @@ export interface Parts {
   points: Points | null;
   prediction: Prediction;
   curves: Curves;
+  rivals: Rivals | null;
+  histograms: Histograms | null;
   weight_curve: WeightCurve | null;
   check: Checked | null;
   gradients: Gradients | null;
@@ -44,6 +46,7 @@ export interface Setup {
   wiring: Wired;
   phases: Phase[];
   init: InitOutput;
+  dropout: number[];
   training: Training;
   largest_batch: number;
   source: "named" | "inline" | "table";
@@ -74,14 +77,11 @@ export interface Phase {
   kind: "sample" | "forward" | "cost" | "backward" | "update";
   layer: number;
 }
-/**
- * `scaled` divides the scale by the root of each layer's number of inputs, and starts biases at 0.
- */
 export interface InitOutput {
   /**
    * @default "scaled"
    */
-  kind: "scaled" | "uniform" | "normal";
+  kind: "scaled" | "glorot" | "he" | "uniform" | "normal";
   /**
    * @default 1
    */
@@ -318,7 +318,7 @@ export interface Remark {
   steps: number;
 }
 export interface JobProgress {
-  name: "seek" | "check" | "gradients" | "landscape" | "sweep";
+  name: "seek" | "check" | "gradients" | "landscape" | "sweep" | "race";
   percent: number;
 }
 export interface Looking {
@@ -367,7 +367,15 @@ export interface View {
   /**
    * @default "prediction"
    */
-  panel: "prediction" | "landscape" | "gradients" | "sweep" | "pictures" | "digit";
+  panel: "prediction" | "landscape" | "histograms" | "gradients" | "sweep" | "pictures" | "digit";
+  /**
+   * @default null
+   */
+  axes: [PlaceOutput, PlaceOutput, ...PlaceOutput[]] | null;
+  /**
+   * @default "training"
+   */
+  compared: "training" | "test";
   /**
    * @default "delta"
    */
@@ -416,6 +424,17 @@ export interface ChosenNode {
   phase: number;
 }
 /**
+ * A neuron, which also stands for its bias, or with a source the weight into it.
+ */
+export interface PlaceOutput {
+  layer: number;
+  neuron: number;
+  /**
+   * @default null
+   */
+  source: number | null;
+}
+/**
  * Of a large batch, only the rows around the sample on show. Weights are those before the update.
  */
 export interface Step {
@@ -445,6 +464,7 @@ export interface StepLayer {
   slope: Float64Array;
   arriving: Float64Array | null;
   delta: Float64Array;
+  mask: Float64Array | null;
   weights: Float64Array;
   biases: Float64Array;
   weight_gradient: Float64Array;
@@ -578,9 +598,47 @@ export interface Curves {
   delta_sizes: Float64Array[];
   change_sizes: Float64Array[];
 }
+export interface Rivals {
+  differences: {
+    [k: string]: boolean | number | string | number[] | string[] | null;
+  };
+  runs: RivalCurves[];
+}
+/**
+ * The sizes are the first layer's.
+ */
+export interface RivalCurves {
+  slot: number;
+  differences: {
+    [k: string]: boolean | number | string | number[] | string[] | null;
+  };
+  epochs: Float64Array;
+  cost: Float64Array;
+  test_cost: Float64Array;
+  delta: Float64Array;
+  change: Float64Array;
+}
+export interface Histograms {
+  samples: number;
+  activations: Histogram;
+  errors: Histogram;
+}
+export interface Histogram {
+  low: number;
+  high: number;
+  counts: Float64Array[];
+  zeros: number[];
+  typical: number[];
+}
 export interface WeightCurve {
   epochs: Float64Array;
   values: Float64Array;
+  rivals: RivalPath[];
+}
+export interface RivalPath {
+  slot: number;
+  epochs: Float64Array;
+  values: Float64Array[];
 }
 /**
  * One parameter's check; with `checked` above 1, the worst of so many.
@@ -598,17 +656,6 @@ export interface Checked {
   backpropagated: number;
   difference: number;
   kink: boolean;
-}
-/**
- * A neuron, which also stands for its bias, or with a source the weight into it.
- */
-export interface PlaceOutput {
-  layer: number;
-  neuron: number;
-  /**
-   * @default null
-   */
-  source: number | null;
 }
 export interface Gradients {
   revision: number;
@@ -638,8 +685,12 @@ export interface Landscape {
   firsts: Float64Array;
   seconds: Float64Array;
   costs: Float64Array;
+  lowest: number[];
+  has_minimum: boolean;
+  epochs: number;
   path_firsts: Float64Array;
   path_seconds: Float64Array;
+  rivals: RivalPath[];
   subset: number | null;
 }
 export interface SweepResult {
@@ -867,6 +918,7 @@ export interface Brief {
 export interface GivenNumber {
   name:
     | "z"
+    | "mask"
     | "a"
     | "slope"
     | "target"
@@ -969,6 +1021,7 @@ export interface Messages {
     | Restart
     | ApplyRemedy
     | OpenTrial
+    | StartAt
     | Reshape
     | ChangeLayer
     | AddLayer
@@ -985,6 +1038,9 @@ export interface Messages {
     | CompareGradients
     | SurveyLandscape
     | Sweep
+    | Race
+    | Pin
+    | Unpin
     | TypeFormula
     | SetVariable
     | FreezeVariable
@@ -1137,7 +1193,7 @@ export interface Seek {
 }
 export interface Cancel {
   type: "cancel";
-  job: "seek" | "check" | "gradients" | "landscape" | "sweep";
+  job: "seek" | "check" | "gradients" | "landscape" | "sweep" | "race";
 }
 /**
  * Sends one sample through the network without learning it. Without a sample, ends the trial.
@@ -1254,6 +1310,20 @@ export interface OpenTrial {
   type: "open_trial";
   index: number;
 }
+/**
+ * From the present weights, but for the landscape's two.
+ */
+export interface StartAt {
+  type: "start_at";
+  /**
+   * @maxItems 2
+   */
+  axes: [PlaceInput, PlaceInput, ...PlaceInput[]];
+  /**
+   * @maxItems 2
+   */
+  values: [number, number, ...unknown[]];
+}
 export interface Reshape {
   type: "reshape";
   /**
@@ -1272,15 +1342,16 @@ export interface Reshape {
    * @default null
    */
   init?: InitInput | null;
+  /**
+   * @default null
+   */
+  dropout?: number[] | null;
 }
-/**
- * `scaled` divides the scale by the root of each layer's number of inputs, and starts biases at 0.
- */
 export interface InitInput {
   /**
    * @default "scaled"
    */
-  kind?: "scaled" | "uniform" | "normal";
+  kind?: "scaled" | "glorot" | "he" | "uniform" | "normal";
   /**
    * @default 1
    */
@@ -1307,6 +1378,10 @@ export interface ChangeLayer {
    * @default null
    */
   activation?: "sigmoid" | "tanh" | "relu" | "leaky_relu" | "softplus" | "linear" | "softmax" | null;
+  /**
+   * @default null
+   */
+  dropout?: number | null;
 }
 /**
  * It takes this place, or the one before the output, and is like its neighbour.
@@ -1323,7 +1398,7 @@ export interface AdjustInit {
   /**
    * @default null
    */
-  kind?: "scaled" | "uniform" | "normal" | null;
+  kind?: "scaled" | "glorot" | "he" | "uniform" | "normal" | null;
   /**
    * @default null
    */
@@ -1522,6 +1597,47 @@ export interface Sweep {
    * @default 1000
    */
   epochs?: number;
+}
+/**
+ * Trains other runs from the same start, in place of the last race's. By default, the other optimisers.
+ *
+ * Each has its changes to `training`, and may have `dropout` and `init`.
+ */
+export interface Race {
+  type: "race";
+  /**
+   * @default null
+   */
+  runs?:
+    | [
+      {
+        [k: string]: unknown;
+      },
+      ...{
+        [k: string]: unknown;
+      }[],
+    ]
+    | null;
+  /**
+   * @default null
+   */
+  epochs?: number | null;
+}
+/**
+ * Keeps the run as it now stands, to compare the next ones with.
+ */
+export interface Pin {
+  type: "pin";
+}
+/**
+ * Without a slot, all that are on show.
+ */
+export interface Unpin {
+  type: "unpin";
+  /**
+   * @default null
+   */
+  slot?: number | null;
 }
 export interface TypeFormula {
   type: "set_formula";

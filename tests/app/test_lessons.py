@@ -43,6 +43,9 @@ class Shown:
             player.set_pace("max")
         while player.playing:
             player.work()
+        while "race" in self.room.desk.studies.jobs:
+            self.room.desk.studies.work()
+        self.rivals = [rival.points for rival in self.room.desk.comparison.shown]
         self.run, self.trace, self.phase = player.timeline, player.trace, player.phase
         self.score = self.run.score()
         self.costs = [point.cost for _, point in sorted(self.run.history.items())]
@@ -215,6 +218,50 @@ def test_vanishing():
     assert relu.score.test_accuracy > 0.7
     sizes = measure(relu.run).delta_sizes
     assert max(sizes) / min(sizes) < 3
+
+
+def test_optimisers():
+    plain, wild = Shown("optimisers", 1), Shown("optimisers", 1, True)
+    data = plain.run.dataset
+    best, (residue,), *_ = np.linalg.lstsq(data.inputs, data.targets)
+    assert plain.says(plain.run.position.step)
+    assert np.abs(plain.run.weights[0] - best.T).max() > 0.5
+    assert wild.says(wild.run.training.learning_rate, plain.run.training.learning_rate)
+    assert (np.diff(wild.costs) > 0).all()
+    momentum = Shown("optimisers", 2)
+    assert momentum.says(momentum.run.training.momentum)
+    assert momentum.costs[20] < momentum.rivals[0][-1, 1] == plain.score.cost
+    first = Shown("optimisers", 3)
+    assert first.says(*first.trace.layers[0].weight_gradient[0], places=2)
+    assert Shown("optimisers", 3, True).says(*np.abs(first.trace.layers[0].weight_change[0]))
+    adam = Shown("optimisers", 4)
+    assert adam.score.cost < 1.2 * residue / 12 < min(rival[-1, 1] for rival in adam.rivals) / 10
+    rivals = Shown("optimisers", 5).room.desk.comparison.shown
+    assert [each.traits["optimizer"] for each in rivals if each.traits["learning_rate"] < 0.33] == [
+        "nesterov"
+    ]
+    assert len(rivals) == 5
+    small, fitted = (measure(Shown("optimisers", 6, is_he).run).delta_sizes[:-1] for is_he in (False, True))
+    assert all(later > 10 * earlier for earlier, later in pairwise(small))
+    assert max(fitted) / min(fitted) < 2
+
+
+def test_overfitting():
+    early, late = Shown("overfitting", 1), Shown("overfitting", 1, True)
+    assert early.says(len(early.run.dataset), len(early.run.dataset.test_inputs), early.run.epochs)
+    assert late.says(late.score.cost, early.score.test_cost, late.score.test_cost, places=2)
+    stopped = Shown("overfitting", 2)
+    assert stopped.score.test_cost < 1.05 * stopped.rivals[0][:, 2].min()
+    penalised, faded = Shown("overfitting", 3), Shown("overfitting", 3, True)
+    assert penalised.says(penalised.run.training.l2, penalised.score.test_cost, places=2)
+    assert np.ptp(faded.outputs()) < 0.01
+    thinned = Shown("overfitting", 4, True).trace.layers[:-1]
+    assert all(
+        0 < (layer.mask[0] == 0).sum() < 6 and not layer.delta[layer.mask == 0].any() for layer in thinned
+    )
+    dropout = Shown("overfitting", 5)
+    assert dropout.says(dropout.score.test_cost, places=2)
+    assert [round(rival[-1, 2], 2) for rival in dropout.rivals] == [1.12, 0.32]
 
 
 def lesson_with(setup, rest=""):

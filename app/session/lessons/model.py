@@ -71,7 +71,8 @@ SlideCommand = Annotated[
     | commands.Restart
     | commands.Reshape
     | commands.ChooseData
-    | commands.Sweep,
+    | commands.Sweep
+    | commands.Race,
     Field(discriminator="type"),
 ]
 

@@ -9,8 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from app import links
+from app.examples import first_panel
 from app.session import replay
-from app.session.commands import Pace, Replay, View
+from app.session.commands import Pace, Race, Replay, View
 from app.session.desk import LASTING, Desk
 from app.session.laid import Laid
 from app.session.parts.studies import SweepResult
@@ -39,13 +40,14 @@ class Snapshot:
     pace: Pace
     view: View
     sweep: SweepResult | None
+    race: Race | None
 
     @classmethod
     def of(cls, desk: Desk, notation: NotationName) -> Self:
         player, moving = desk.player, desk.player.laid or desk.player
         view = desk.view.replace(notation=notation)
         held = player.timeline.fork(), player.example, player.laid, player.trial
-        return cls(*held, moving.phase, moving.pace, view, desk.studies.sweep)
+        return cls(*held, moving.phase, moving.pace, view, desk.studies.sweep, desk.comparison.last_race)
 
     def commands(self) -> Commands:
         script = _of_formula(self.laid) if self.laid else [*_of_run(self.run, self.example), *self._studies()]
@@ -54,6 +56,8 @@ class Snapshot:
         elif not self.laid:
             script.append({"type": "pace", "pace": self.pace})
         changes = self.view.model_dump(exclude_defaults=True) | self.view.model_dump(include=LASTING)
+        if first_panel(self.example) != self.view.panel:
+            changes["panel"] = self.view.panel
         if self.view.selection:
             changes["selection"]["phase"] = self.view.selection.phase
         unwanted = ("suggested", "usual", "selection" if self.laid else "gate")
@@ -71,6 +75,8 @@ class Snapshot:
                 "sample": self.trial.sample,
                 "test": self.trial.kind == "test_sample",
             }
+        if self.race:
+            yield self.race.model_dump(mode="json")
         if self.view.panel == "sweep" and (sweep := self.sweep):
             over = "seeds" if sweep.over_seeds else "rates"
             yield {"type": "sweep", "over": over, "trials": len(sweep.trials), "epochs": sweep.epochs}

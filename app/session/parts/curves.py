@@ -1,11 +1,15 @@
 """The run's whole history, thinned to a bounded size."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from app.session.commands import Selection
+from app.session.rivals import Rival
+from app.session.traits import Traits, differences, traits_of
 from app.session.wire import Floats, Part
-from bpengine import Timeline
-from bpengine.runs.curves import measure
+from bpengine import Parameter, Timeline
+from bpengine.step.wiring import Wiring
 
 
 class Curves(Part):
@@ -20,16 +24,39 @@ class Curves(Part):
     change_sizes: list[Floats]
 
 
+class RivalCurves(Part):
+    """The sizes are the first layer's."""
+
+    slot: int
+    differences: Traits
+    epochs: Floats
+    cost: Floats
+    test_cost: Floats
+    delta: Floats
+    change: Floats
+
+
+class Rivals(Part):
+    differences: Traits
+    """Of the run on show."""
+    runs: list[RivalCurves]
+
+
+class RivalPath(Part):
+    slot: int
+    epochs: Floats
+    values: list[Floats]
+    """For each parameter that was asked for."""
+
+
 class WeightCurve(Part):
     epochs: Floats
     values: Floats
+    rivals: list[RivalPath]
 
 
 def describe_curves(timeline: Timeline) -> Curves:
-    history = timeline.history
-    if timeline.position.step not in history:
-        history = {**history, timeline.position.step: measure(timeline)}
-    points = [history[step] for step in sorted(history)]
+    points = timeline.curves()
     tested = len(timeline.dataset.test_inputs) > 0
     return Curves(
         steps=[point.step for point in points],
@@ -42,10 +69,34 @@ def describe_curves(timeline: Timeline) -> Curves:
     )
 
 
-def describe_weight_curve(timeline: Timeline, selection: Selection | None) -> WeightCurve | None:
-    if selection is None or not timeline.network.wiring.has(selection.parameter):
+def describe_weight_curve(
+    timeline: Timeline, selection: Selection | None, rivals: Sequence[Rival]
+) -> WeightCurve | None:
+    wiring = timeline.network.wiring
+    if selection is None or not wiring.has(selection.parameter):
         return None
-    epochs, parameters = timeline.path()
+    epochs, values = timeline.path([wiring.index(selection.parameter)])
     return WeightCurve(
-        epochs=epochs, values=parameters[:, timeline.network.wiring.index(selection.parameter)]
+        epochs=epochs, values=values, rivals=rival_paths(rivals, wiring, [selection.parameter])
     )
+
+
+def describe_rivals(timeline: Timeline, rivals: Sequence[Rival]) -> Rivals | None:
+    if not rivals:
+        return None
+    own, *names = differences([traits_of(timeline), *(rival.traits for rival in rivals)])
+    runs = []
+    for rival, name in zip(rivals, names, strict=True):
+        epochs, cost, test_cost, delta, change = rival.points.T
+        curves = {"epochs": epochs, "cost": cost, "test_cost": test_cost, "delta": delta, "change": change}
+        runs.append(RivalCurves(slot=rival.slot, differences=name, **curves))
+    return Rivals(differences=own, runs=runs)
+
+
+def rival_paths(rivals: Sequence[Rival], wiring: Wiring, parameters: Sequence[Parameter]) -> list[RivalPath]:
+    paths = {rival.slot: rival.path_of(wiring, parameters) for rival in rivals}
+    return [
+        RivalPath(slot=slot, epochs=path[:, 0], values=[*path.T[1:]])
+        for slot, path in paths.items()
+        if path is not None
+    ]

@@ -1,5 +1,6 @@
 """The results of looking into a run: gradient checks, true gradients, the landscape, trouble, sweeps."""
 
+from app.session.parts.curves import RivalPath
 from app.session.wire import Floats, Part
 from bpengine.analysis.trouble import Cause
 from bpengine.analysis.true_gradient import Arrow
@@ -43,8 +44,12 @@ class Landscape(Part):
     firsts: Floats
     seconds: Floats
     costs: Floats
+    lowest: list[float]
+    has_minimum: bool
+    epochs: float
     path_firsts: Floats
     path_seconds: Floats
+    rivals: list[RivalPath]
     subset: int | None
     """How many samples the costs come from, if not from all."""
 

@@ -30,6 +30,7 @@
  * @property {Record<Setup["activations"][number], Activation>} activations
  * @property {Record<Training["cost"], string>} costs Their labels.
  * @property {Record<Training["optimizer"], { label: string, hasMomentum: boolean }>} optimisers
+ * @property {Record<Setup["init"]["kind"], string>} starts The labels of the ways to draw starting weights.
  * @property {"en" | "de" | "cs"} language
  * @property {NotationName} notation The language's own.
  * @property {Record<string, string>} translations

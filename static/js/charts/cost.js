@@ -4,53 +4,65 @@ import { computed } from "@preact/signals-core";
 import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
-import { island, measured, mounted, remembered } from "../base/reactive.js";
+import { island, measured, mounted } from "../base/reactive.js";
 import { palette } from "../base/theme.js";
-import { send } from "../room/connection.js";
-import { fast, part, plain, setup, status, stepping } from "../room/state.js";
+import { look, send } from "../room/connection.js";
+import { fast, part, plain, setup, status, stepping, view } from "../room/state.js";
 import { enlargeable } from "../views/enlarging.js";
+import { choice, dropDownMenu, jobProgress, menuItem } from "../views/widgets.js";
 import { lineChart, plotted } from "./plot.js";
+import { ownName, rivalItems, rivals } from "./rivals.js";
 
 /** @import { Line } from "./plot.js" */
 
+const RISEN = 1.15;
 const [box, large] = [measured(), enlargeable("cost")];
 const curves = part("curves");
-const kept = remembered(
-  sessionStorage,
-  "pinned",
-  /** @type {{ data: string, samples?: string, cost?: string, x: number[], y: number[] } | null} */ (null),
-);
-// Costs on other data cannot be compared, so a pinned run waits until its data is back.
-const data = computed(() => setup.value.named?.name ?? setup.value.title);
-const pinned = computed(() => kept.value?.data === data.value ? kept.value : null);
-
-const [samples, costKind] = [
-  computed(() => setup.value.samples_digest),
-  computed(() => setup.value.training.cost),
-];
-
-/** @param {NonNullable<typeof kept.value>} run */
-const pinnedName = (run) =>
-  run.samples !== samples.value
-    ? t("pinned, other data")
-    : run.cost !== costKind.value
-    ? t("pinned, other cost")
-    : t("pinned");
 
 /** Where the run stands, for charts that should not be drawn again with every frame. */
 export const presentEpoch = computed(() => fast.value ? Infinity : status.value.epochs);
 
-const chart = computed(() => {
-  const { epochs: x, cost, test_cost, sample_cost } = curves.value;
-  const { ink, muted, classes } = palette.value;
+const isTested = computed(() => setup.value.test_samples > 0);
+const comparesTests = computed(() =>
+  isTested.value && rivals.value.length > 0 && view.value.compared === "test"
+);
+
+/** The point of the curves with the lowest test cost, once that has clearly risen again. */
+const best = computed(() => {
+  const { steps, epochs, test_cost } = curves.value;
+  const at = test_cost?.indexOf(Math.min(...test_cost)) ?? 0;
+  const hasRisen = test_cost && at > 0 && test_cost[test_cost.length - 1] > RISEN * test_cost[at];
+  return hasRisen ? { step: steps[at], x: epochs[at], y: test_cost[at] } : null;
+});
+
+/** @returns {Line[]} */
+function ownLines() {
+  const [{ epochs: x, cost, test_cost, sample_cost }, { ink, muted }] = [curves.value, palette.value];
   /** @type {Line[]} */
   const lines = [{ name: t("training"), x, y: cost, colour: ink }];
   if (test_cost) lines.push({ name: t("test"), x, y: test_cost, colour: muted, style: "dash" });
-  if (pinned.value) lines.push({ name: pinnedName(pinned.value), ...pinned.value, colour: classes[2] });
   if (setup.value.samples > 1 && !plain.value) {
     lines.push({ name: t("one sample"), x, y: sample_cost, colour: muted, style: "dots" });
   }
-  return lineChart(box.size.value, lines, { log: true, now: presentEpoch.value, unit: t("epoch") });
+  return lines;
+}
+
+/** @returns {Line[]} */
+function comparedLines() {
+  const runs = [...rivals.value, { ...curves.value, name: ownName.value, colour: palette.value.ink }];
+  return runs.map(({ name, colour, epochs, cost, test_cost }) => ({
+    name,
+    colour,
+    x: epochs,
+    y: comparesTests.value && test_cost || cost,
+  }));
+}
+
+const chart = computed(() => {
+  const showsTest = !plain.value && (!rivals.value.length || comparesTests.value);
+  const mark = showsTest && best.value ? { ...best.value, text: t("best test cost") } : undefined;
+  const lines = rivals.value.length ? comparedLines() : ownLines();
+  return lineChart(box.size.value, lines, { log: true, now: presentEpoch.value, unit: t("epoch"), mark });
 });
 
 const plot = plotted(() => box.size.value.height ? chart.value.figure : null);
@@ -85,30 +97,38 @@ function scrubber() {
   `;
 }
 
-function pin() {
-  const toggle = () =>
-    kept.value = pinned.value ? null : {
-      data: data.value,
-      samples: samples.value,
-      cost: costKind.value,
-      x: [...curves.value.epochs],
-      y: [...curves.value.cost],
-    };
-  return stepping.value || plain.value
-    ? ""
-    : html`<button class="link" @click=${toggle}>${pinned.value ? t("Unpin") : t("Pin this run")}</button>`;
+function tools() {
+  if (stepping.value || plain.value) return "";
+  if (status.value.jobs.some(({ name }) => name === "race")) return jobProgress("race");
+  const items = () => {
+    const step = best.value?.step;
+    return html`${
+      step ? menuItem(t("Back to the best test cost"), () => send({ type: "seek", step })) : ""
+    }${rivalItems()}`;
+  };
+  return html`<button class="link" @click=${() => send({ type: "pin" })}>${t("Pin this run")}</button>
+    ${dropDownMenu("compare", t("Compare"), t("Compare"), items)}`;
 }
 
-const meanCost = () => format(part("prediction").value.cost ?? NaN, fast.value ? 2 : 3);
+function title() {
+  if (!rivals.value.length || !isTested.value || plain.value) {
+    return html`<h2>${plain.value ? t("Error") : t("Mean cost")}</h2>`;
+  }
+  /** @type {[typeof view.value.compared, string][]} */
+  const kinds = [["training", t("Mean cost")], ["test", t("Test cost")]];
+  return choice(t("What is compared"), kinds, view.value.compared, (compared) => look({ compared }));
+}
+
+function meanCost() {
+  const { cost, test_cost } = part("prediction").value;
+  return format((comparesTests.value ? test_cost : cost) ?? NaN, fast.value ? 2 : 3);
+}
 
 export const costChart = () =>
   html`
     <section class="card chart" aria-label=${t("Mean cost")} ${mounted(large.follow)}>
-      <div class="card-title"><h2>${plain.value ? t("Error") : t("Mean cost")}</h2>${island(
-        pin,
-      )}<b data-mean-cost>${island(
-        meanCost,
-      )}</b>${large.button()}</div>
+      <div class="card-title">${island(title)}${island(tools)}<b data-mean-cost>${island(meanCost)}</b>${large
+        .button()}</div>
       <div class="plot" ${mounted(box.track)}><div ${mounted(plot)}></div>${island(scrubber)}</div>
     </section>
   `;

@@ -13,6 +13,7 @@ import { enlargeable } from "../views/enlarging.js";
 import { choice } from "../views/widgets.js";
 import { presentEpoch } from "./cost.js";
 import { lineChart, plotted } from "./plot.js";
+import { ownName, rivals, rivalsOn } from "./rivals.js";
 
 /** @import { Line } from "./plot.js" */
 
@@ -26,14 +27,37 @@ function lines() {
   if (kind.value === "weight") {
     const curve = part("weight_curve").value;
     const sign = signOf("value", selection.value ?? undefined);
-    return curve
-      ? [{ name: t("value"), x: curve.epochs, y: curve.values.map((y) => sign * y), colour: ink }]
-      : [];
+    if (!curve) return [];
+    const others = rivalsOn(curve.rivals).map(({ name, colour, path }) => ({
+      name,
+      colour,
+      x: path.epochs,
+      y: path.values[0],
+    }));
+    const own = {
+      name: others.length ? ownName.value : t("value"),
+      x: curve.epochs,
+      y: curve.values,
+      colour: ink,
+    };
+    return [...others, own].map((line) => ({ ...line, y: line.y.map((y) => sign * y) }));
   }
   const { epochs, delta_sizes, change_sizes } = part("curves").value;
   const [sizes, first, last] = kind.value === "delta"
     ? [delta_sizes, errorPale, errorDeep]
     : [change_sizes, muted, ink];
+  if (rivals.value.length) {
+    const key = kind.value;
+    return [
+      ...rivals.value.map((rival) => ({
+        name: rival.name,
+        colour: rival.colour,
+        x: rival.epochs,
+        y: rival[key],
+      })),
+      { name: ownName.value, colour: ink, x: epochs, y: sizes[0] },
+    ];
+  }
   return sizes.map((y, index) => {
     const isOutput = index === sizes.length - 1;
     const named = sizes.length <= MOST_NAMED || index === 0 || index === sizes.length - 2;
@@ -53,10 +77,14 @@ const plot = plotted(() => {
 });
 
 function title() {
+  const size = (/** @type {string} */ error) =>
+    rivals.value.length
+      ? t("Size of {error} in layer 1", { error })
+      : t("Size of {error} per layer", { error });
   /** @type {[typeof kind.value, string][]} */
   const kinds = [
-    ["delta", t("Size of {error} per layer", { error: byNeuron.value ? "δ" : letters.value.delta })],
-    ["change", t("Size of Δw per layer")],
+    ["delta", size(byNeuron.value ? "δ" : letters.value.delta)],
+    ["change", size("Δw")],
     [
       "weight",
       t("The selected weight"),

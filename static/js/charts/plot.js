@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals-core";
 import { clamp, range } from "../base/arrays.js";
 import { format, whole } from "../base/numbers.js";
 import { palette } from "../base/theme.js";
-import { textWidth } from "../network/text.js";
+import { shortened, textWidth } from "../network/text.js";
 
 /**
  * @import { Data, Layout } from "plotly.js"
@@ -99,6 +99,23 @@ function verticalAxis(lines, log, most) {
     const margin = (high - low) / 10 || 0.5;
     return { range: [low - margin, high + margin], ...ticks(low - margin, high + margin, most) };
   }
+  // Within two powers of ten, those alone would leave most of the chart empty.
+  if (high - low < 2 && Math.abs(high) < 300) {
+    const rounds = range(15).map((index) =>
+      [1, 2, 5][index % 3] * 10 ** (Math.floor(low) - 1 + Math.floor(index / 3))
+    );
+    const [first, last] = [
+      rounds.filter((each) => each < 10 ** low).length - 1,
+      rounds.findIndex((each) => each > 10 ** high),
+    ];
+    const stride = Math.ceil((last - first) / Math.max(1, most));
+    const tickvals = rounds.slice(first, last + 1).reverse().filter((_, index) => index % stride === 0);
+    return {
+      range: [Math.log10(rounds[first]) - 0.02, Math.log10(rounds[last]) + 0.02],
+      tickvals,
+      ticktext: tickvals.map((value) => format(value, 1)),
+    };
+  }
   const top = Math.min(308, Math.ceil(high));
   const bottom = Math.min(top - 1, Math.floor(low));
   const stride = Math.ceil((top - bottom) / Math.max(1, most));
@@ -116,15 +133,16 @@ function verticalAxis(lines, log, most) {
  * Lines over the epochs, each named at its end. Also says where the plot lies within the chart.
  * @param {Size} size
  * @param {Line[]} lines
- * @param {{ log: boolean, now: number, unit: string }} options
+ * @param {{ log: boolean, now: number, unit: string, mark?: { x: number, y: number, text: string } }} options
  */
-export function lineChart(size, lines, { log, now, unit }) {
-  const { line: grid, muted } = palette.value;
+export function lineChart(size, lines, { log, now, unit, mark }) {
+  const { line: grid, muted, ink, card } = palette.value;
   const [top, bottom] = [10, 26];
   const rise = size.height - top - bottom;
   const yaxis = verticalAxis(lines, log, Math.floor(rise / 30));
   const named = size.width > 380
     ? lines.filter(({ name }) => name).slice(0, Math.floor(rise / LINE_HEIGHT) + 1)
+      .map((line) => ({ ...line, name: shortened(line.name, 16, 0.4 * size.width) }))
     : [];
   const left = 10 + Math.max(30, ...yaxis.ticktext.map((text) => textWidth(text, 16)));
   const right = named.length ? 8 + Math.max(100, ...named.map(({ name }) => textWidth(name, 16))) : 24;
@@ -156,6 +174,24 @@ export function lineChart(size, lines, { log, now, unit }) {
     showarrow: false,
   });
 
+  /** @type {(own: NonNullable<typeof mark>) => object} */
+  const marked = ({ x, y, text }) => {
+    const height = log ? Math.log10(y) : y;
+    return {
+      text: `<b>${text}</b>`,
+      font: { color: ink },
+      bgcolor: card,
+      arrowcolor: ink,
+      arrowhead: 6,
+      arrowwidth: 2 * size.zoom,
+      x,
+      y: height,
+      xanchor: x < end / 2 ? "left" : "right",
+      ax: 0,
+      ay: (height > (low + high) / 2 ? 34 : -34) * size.zoom,
+    };
+  };
+
   /** @type {Figure} */
   const figure = {
     data: lines.map(({ name, x, y, colour, style }) => ({
@@ -183,6 +219,7 @@ export function lineChart(size, lines, { log, now, unit }) {
       yaxis: { type: log ? "log" : "linear", gridcolor: grid, zeroline: false, ...yaxis },
       annotations: [
         ...ends.map(({ line, height }) => label(`<b>${line.name}</b>`, height, line.colour, 4)),
+        ...(mark ? [marked(mark)] : []),
         ...(named.length ? [label(unit, -14, muted, 40)] : []),
       ],
       shapes: now < end * 0.995 && now > 0

@@ -60,6 +60,9 @@ function forWholeStep() {
   }
   return [
     ...[...neurons(0), ...computing].flatMap((place) => given("a", place)),
+    ...computing.filter(({ layer }) => step.step.layers[layer - 1].mask).flatMap((place) =>
+      given("mask", place)
+    ),
     ...neurons(step.depth).flatMap((place) => given("target", place)),
     ...computing.flatMap((place) => given(errorName(step, place.layer), place)),
     ...parameters.flatMap((place) => given("value", place)),
@@ -97,5 +100,5 @@ export function isBeyondDrawing({ briefs, givens }) {
   }
   const { numbers, rests } = briefs[notation.value];
   return rests.length > 0 || isOfBatch(numbers) ||
-    numbers.some(({ name }) => name.startsWith("previous") || name === "z");
+    numbers.some(({ name }) => name.startsWith("previous") || name === "z" || name === "mask");
 }

@@ -33,9 +33,16 @@ export function activationCurve() {
     y,
   ) => [(x - left) / (2 * reach) * WIDTH, HEIGHT - MARGIN - (y - low) / (high - low) * (HEIGHT - 2 * MARGIN)];
   const points = range(61).map((step) => left + step * reach / 30).map((x) => at(x, curve(x)));
-  const [[x, y], [farX, farY]] = [at(z, a), at(z + 1, a + slope)];
+  // Dropout’s factor comes after the function.
+  const height = reading.mask(thing) === 1 ? a : curve(z);
+  const [[x, y], [farX, farY]] = [at(z, height), at(z + 1, height + slope)];
   const angle = Math.atan2(farY - y, farX - x) * 180 / Math.PI;
-  const conditions = { saturated: t("saturated"), off: t("switched off"), dead: t("dead: never on") };
+  const conditions = {
+    saturated: t("saturated"),
+    off: t("switched off"),
+    dead: t("dead: never on"),
+    dropped: t("off by dropout"),
+  };
   const condition = conditionOf(reading, thing);
   return html`
     <figure class="curve ${topic === "error" ? "of-error" : ""}">

@@ -136,6 +136,6 @@ export function expressionOf(whole, reading, own, most) {
  */
 export function thingOf(name, place) {
   if (name === "value") return { ...place, bias: place.source == null };
-  const isShown = ["z", "a", "slope", "target", "arriving", "delta"].includes(name);
+  const isShown = ["z", "mask", "a", "slope", "target", "arriving", "delta"].includes(name);
   return isShown ? { ...place, target: name === "target" } : undefined;
 }

@@ -125,6 +125,7 @@ function scale() {
     const missing = absent.filter(([, , source]) => source !== null).length;
     const count = layers.reduce((sum, { weights }) => sum + weights.length, skips.length - missing);
     if (edges.value.length < count) return [words(t("Strongest edges only")), NOTHING];
+    if (layers.some(({ mask }) => mask)) return [words(t("Grey: off by dropout")), NOTHING];
     return [frozen.length ? words(t("Dashed: frozen")) : NOTHING, NOTHING];
   }
   if (plain.value) return [words(t("The widest band carries the most error"), "aside"), NOTHING];

@@ -138,7 +138,7 @@ function addFormula(sheet) {
   for (const { name, place } of notes) {
     if (name === "value" && place.source == null) sheet.beside(say.biasWords(place, 0));
     else if (
-      ["z", "slope", "arriving"].includes(name) &&
+      ["z", "mask", "slope", "arriving"].includes(name) &&
       now.phase >= phaseOf(name === "arriving" ? "backward" : "forward", place.layer || 1)
     ) {
       sheet.beside(say.noteWords(name, place));

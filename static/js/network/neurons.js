@@ -99,6 +99,7 @@ function neuronColumn(column, layer) {
   const isThin = column.pitch < STRIP_PITCH;
   return places.map((place) => {
     const [{ x, y }, a] = [centreOf(column, place.neuron), now.a(place)];
+    const condition = conditionOf(now, place);
     const text = stepping.value ? format(a, digits.value) : format(Math.round(a * 100) / 100, 2);
     // In a circle, all of a column's numbers have room or none has.
     const fits = stepping.value ||
@@ -109,7 +110,6 @@ function neuronColumn(column, layer) {
       ? plainText(place)
       : [text];
     const name = holdsName(column, place) ? givenName(place) : "";
-    const condition = conditionOf(now, place);
     const strength = plain.value && !layer ? 0 : (a / scale || 0) * (style === "dots" ? 0.9 : 0.36);
     const stop = column.count <= MOST_TAB_STOPS || place.neuron === 0 || isSelected(place);
     const marks = {
@@ -124,7 +124,9 @@ function neuronColumn(column, layer) {
         place,
       )}"
         style=${shade(strength)} data-thing=${keyOf(place)}
-        role="button" tabindex=${stop ? 0 : -1} aria-label="${thingName(place)}: ${text}">
+        role="button" tabindex=${stop ? 0 : -1} aria-label="${thingName(place)}: ${condition === "dropped"
+          ? t("off by dropout")
+          : text}">
         ${box("", { x, y }, width, height, isThin ? 0 : Math.min(width, height) / 2)}
         ${first
           ? svg`<text x=${x} y=${
@@ -139,6 +141,7 @@ function neuronColumn(column, layer) {
         ${unit && height > 56
           ? svg`<text class="caption" x=${x} y=${y + font / 2 + 2} font-size=${SMALL}>${unit}</text>`
           : ""}
+        ${condition === "dropped" && !first && !isThin ? cross(x, y, Math.min(width, height) / 4) : ""}
         ${condition === "dead"
           ? cross(x + width / 2 - height / 6, y - height / 3, Math.min(6, height / 3))
           : ""}

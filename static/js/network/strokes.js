@@ -5,12 +5,13 @@ import { mix, palette, presenting } from "../base/theme.js";
 import { part, setup, stepping } from "../room/state.js";
 import { Reading } from "../step/reading.js";
 import { keyOf, pointed } from "../step/subject.js";
-import { isFrozen } from "../step/wiring.js";
+import { isFrozen, sourceOf } from "../step/wiring.js";
 import { bands, carriesErrors } from "./bands.js";
 import { pathOf, pointOn } from "./edges.js";
 import { complete, edges, edgesShow, isDiscussed } from "./scene.js";
 
 /**
+ * @import { Edge } from "./edges.js"
  * @typedef {{ path: string, colour: string, width: number, opacity: number, dashes?: number[] }} Stroke
  * @typedef {typeof bands.value[0]} Band
  */
@@ -30,11 +31,14 @@ export function weightStrokes() {
   const scale = Math.max(1.5, largest(edges.value.map((edge) => source.value(edge))));
   const widest = clamp(70 / Math.sqrt(count), 2.2, 9);
   const haze = clamp(12 / Math.sqrt(count), 0.45, 1) * (presenting.value ? 1.3 : 1);
+  const isCut = (/** @type {Edge} */ edge) =>
+    stepping.value && [edge, sourceOf(edge)].some((end) => complete.value.mask(end) === 0);
   return edges.value.map((edge) => {
     const weight = source.value(edge);
     const size = Math.min(1.3, Math.abs(weight) / scale);
     const [isPointed, lit] = [keyOf(edge) === pointed.value, isDiscussed(edge)];
     const shape = { path: pathOf(edge), dashes: isFrozen(edge) ? FROZEN : [] };
+    if (isCut(edge) && !isPointed && !lit) return { ...shape, colour: muted, width: 1, opacity: 0.1 };
     if (isShown || isPointed) {
       const width = widest / 4.5 + widest * size + (isPointed ? 2 : 0);
       return {

@@ -1,36 +1,46 @@
-// The mean cost over two parameters, and the path that the run took across it.
+// The mean cost over two parameters, with the paths that the runs took across it.
 
-import { computed, signal } from "@preact/signals-core";
-import { html } from "lit-html";
-import { range } from "../base/arrays.js";
+import { computed } from "@preact/signals-core";
+import { html, svg } from "lit-html";
+import { clamp, range } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
-import { island, measured, mounted } from "../base/reactive.js";
-import { mix, palette, theme } from "../base/theme.js";
-import { dress, plotted, ticks } from "../charts/plot.js";
-import { part, selection, setup } from "../room/state.js";
+import { format } from "../base/numbers.js";
+import { island, mounted } from "../base/reactive.js";
+import { palette, theme } from "../base/theme.js";
+import { keyed, ownName, rivals, rivalsOn } from "../charts/rivals.js";
+import { textWidth } from "../network/text.js";
+import { look, send } from "../room/connection.js";
+import { playing, selection, setup, view } from "../room/state.js";
 import { keepStudying } from "../room/studies.js";
-import { inPlainText, signOf, symbolOf } from "../step/notation.js";
+import { inPlainText, symbolOf } from "../step/notation.js";
 import { keyOf } from "../step/subject.js";
 import { exists, parametersInto } from "../step/wiring.js";
 import { choice, jobProgress } from "../views/widgets.js";
+import { box, contours, frame, survey } from "./ground.js";
 
-/** @import { Place } from "../step/reading.js" */
+/**
+ * @import { Place } from "../step/reading.js"
+ * @typedef {{ x: number, y: number }} Point
+ */
 
 const MOST_LISTED = 300;
-const box = measured();
-const result = part("landscape");
-const shape = computed(() =>
-  JSON.stringify([setup.value.layers, setup.value.wiring.skips, setup.value.wiring.absent])
-);
-const chosen = signal(/** @type {{ shape: string, first: Place, second: Place } | null} */ (null));
+
+const count = computed(() => {
+  const { layers, wiring: { skips, absent } } = setup.value;
+  return layers.slice(1).reduce(
+    (sum, size, index) => sum + size * (layers[index] + 1),
+    skips.length - absent.length,
+  );
+});
 
 // The server picks the first pair, which then stays.
-const pair = computed(() => chosen.value?.shape === shape.value ? chosen.value : result.value);
-const asking = keepStudying(() => ({
-  type: "landscape",
-  first: pair.value?.first,
-  second: pair.value?.second,
-}));
+const pair = computed(() => view.value.axes ?? (survey.value && [survey.value.first, survey.value.second]));
+const asking = keepStudying(
+  () => ({ type: "landscape", first: pair.value?.[0], second: pair.value?.[1] }),
+  () => rivals.value.map(({ slot, cost }) => [slot, cost[0]]),
+  // With no other weights the ground stands still, and only the paths are new.
+  () => count.value > 2 ? 400 : 60,
+);
 
 /** @param {Place} place */
 const nameOf = (place) => inPlainText(symbolOf("value", place));
@@ -38,99 +48,117 @@ const nameOf = (place) => inPlainText(symbolOf("value", place));
 /** In a large network, the two on show and the selected one. */
 function listed() {
   const { layers } = setup.value;
-  const count = layers.slice(1).reduce((sum, size, index) => sum + size * (layers[index] + 1), 0);
   const selected = selection.value?.layer && exists(selection.value)
     ? [{ layer: selection.value.layer, neuron: selection.value.neuron, source: selection.value.source }]
     : [];
-  if (count > MOST_LISTED) return [...(pair.value ? [pair.value.first, pair.value.second] : []), ...selected];
+  if (count.value > MOST_LISTED) return [...pair.value ?? [], ...selected];
   return layers.slice(1).flatMap((size, index) =>
     range(size).flatMap((neuron) => parametersInto({ layer: index + 1, neuron }))
   );
 }
 
-const plot = plotted(() => {
-  const size = box.size.value;
-  if (!result.value || !size.height) return null;
-  const { first, second, costs } = result.value;
-  /** @type {(values: Float64Array, place: Place) => Float64Array} */
-  const signed = (values, place) => values.map((value) => signOf("value", place) * value);
-  const [firsts, seconds] = [signed(result.value.firsts, first), signed(result.value.seconds, second)];
-  const { card, ink, positive } = palette.value;
-  const z = range(seconds.length).map((row) =>
-    Array.from(
-      costs.subarray(row * firsts.length, (row + 1) * firsts.length),
-      (cost) => Math.log10(cost + 1e-12),
-    )
-  );
-  /** @type {(values: Float64Array, room: number) => object} */
-  const axis = (values, room) => {
-    const [low, high] = [Math.min(...values), Math.max(...values)];
-    return {
-      range: [low, high],
-      showgrid: false,
-      zeroline: false,
-      tickangle: 0,
-      automargin: true,
-      ...ticks(low, high, room / 70),
-    };
-  };
-  const [x, y] = [
-    Array.from(signed(result.value.path_firsts, first)),
-    Array.from(signed(result.value.path_seconds, second)),
-  ];
-  const ground = {
-    type: "contour",
-    x: Array.from(firsts),
-    y: Array.from(seconds),
-    z,
-    showscale: false,
-    ncontours: 18,
-    line: { width: 0.5, color: card },
-  };
-  const colorscale = [[0, card], [1, `rgb(${mix(card, ink, 0.5)})`]];
-  return {
-    data: [
-      /** @type {object} */ ({ ...ground, colorscale }),
-      { x, y, mode: "lines", line: { color: positive, width: 2.5 * size.zoom } },
-      {
-        x: x.slice(-1),
-        y: y.slice(-1),
-        mode: "markers",
-        marker: { color: positive, size: 13 * size.zoom, line: { color: card, width: 2 } },
-      },
-    ],
-    layout: {
-      ...dress(size, { l: 44, r: 12, t: 6, b: 26 }),
-      xaxis: axis(firsts, size.width),
-      yaxis: axis(seconds, size.height),
-    },
-  };
-});
+/** @param {Point[]} points One that has flown far off is drawn only as far as a browser can. */
+const through = (points) =>
+  points.map(({ x, y }) => `${clamp(x, -1e5, 1e5)},${clamp(y, -1e5, 1e5)}`).join(" ");
 
-function axes() {
-  if (!pair.value) return "";
-  const { first, second } = pair.value;
-  const places = listed();
-  /** @type {(label: string, own: Place, other: Place, key: string) => unknown} */
-  const picker = (label, own, other, key) => {
-    const offered = new Map(
-      places.filter((place) => keyOf(place) !== keyOf(other)).map((place) => [keyOf(place), place]),
-    );
-    const choose = (/** @type {string} */ name) =>
-      chosen.value = { shape: shape.value, first, second, [key]: offered.get(name) };
-    return choice(label, Array.from(offered, ([name, place]) => [name, nameOf(place)]), keyOf(own), choose);
+/** @type {(points: Point[], colour: string, upTo: number, kind: string) => unknown} What lies ahead is faint. */
+function trail(points, colour, upTo, kind) {
+  const { x, y } = points[upTo];
+  return svg`
+    <g class="trail ${kind}" style="--hue: ${colour}">
+      <polyline class=${playing.value ? "ahead" : ""} points=${through(points.slice(upTo))} />
+      <polyline points=${through(points.slice(0, upTo + 1))} />
+      <circle cx=${clamp(x, -1e5, 1e5)} cy=${clamp(y, -1e5, 1e5)} r="7" />
+    </g>
+  `;
+}
+
+function marks() {
+  if (!survey.value || !frame.value) return "";
+  const { path_firsts, path_seconds, lowest, has_minimum, epochs, first, second } = survey.value;
+  const [{ area, pointOf, valuesAt }, { width, height, zoom }] = [frame.value, box.size.value];
+  /** @type {(firsts: Float64Array, seconds: Float64Array) => Point[]} */
+  const pointsOf = (firsts, seconds) => Array.from(firsts, (value, index) => pointOf(value, seconds[index]));
+  const own = pointsOf(path_firsts, path_seconds);
+  // Each rival's dot stands where that run was at the present epoch.
+  const others = rivalsOn(survey.value.rivals).map(({ colour, path }) => {
+    const upTo = Math.max(0, path.epochs.filter((at) => at <= epochs * (1 + 1e-6)).length - 1);
+    return trail(pointsOf(path.values[0], path.values[1]), colour, upTo, "rival");
+  });
+  /** @type {(at: Point, text: string, side: number) => unknown} Above or below, and always inside. */
+  const caption = ({ x, y }, text, side) => {
+    const half = textWidth(text, 18) / 2 + 4;
+    const fits = Math.abs(y + 36 * side - area.y - area.height / 2) < area.height / 2;
+    return svg`<text x=${clamp(x, area.x + half, area.x + area.width - half)} y=${
+      y + (fits ? 24 : -24) * side
+    }>${text}</text>`;
   };
-  return html`→ ${picker(t("Horizontal axis"), first, second, "first")} ↑ ${
-    picker(t("Vertical axis"), second, first, "second")
-  }`;
+  const [start, minimum] = [own[0], pointOf(lowest[0], lowest[1])];
+  const side = start.y < minimum.y ? 1 : -1;
+  /** @param {MouseEvent & { currentTarget: Element }} event */
+  function startHere({ clientX, clientY, currentTarget }) {
+    const { left, top } = currentTarget.getBoundingClientRect();
+    const values = valuesAt(area.x + (clientX - left) / zoom, area.y + (clientY - top) / zoom);
+    send({ type: "start_at", axes: [first, second], values });
+  }
+  return html`<svg class="paths" viewBox="0 0 ${width} ${height}" role="img" aria-label=${
+    t("Cost landscape")
+  }>
+    <svg x=${area.x} y=${area.y} width=${area.width} height=${area.height} viewBox=${
+    Object.values(area).join(" ")
+  }>
+      ${others} ${trail(own, palette.value.ink, own.length - 1, "own")}
+      <circle class="start" cx=${start.x} cy=${start.y} r="10" />
+      ${
+    has_minimum ? svg`<path class="minimum" d="M${minimum.x - 9} ${minimum.y - 9}l18 18m0 -18l-18 18" />` : ""
+  }
+    </svg>
+    ${caption(start, t("start"), -side)}
+    ${has_minimum ? caption(minimum, t("minimum {cost}", { cost: format(lowest[2], 2) }), side) : ""}
+    <rect class="ground" x=${area.x} y=${area.y} width=${area.width} height=${area.height} @click=${startHere} />
+  </svg>`;
+}
+
+function legend() {
+  const shown = rivalsOn(survey.value?.rivals ?? []);
+  return shown.length
+    ? html`<p class="runs">${keyed(palette.value.ink, ownName.value)} ${
+      shown.map(({ colour, name }) => keyed(colour, name))
+    }</p>`
+    : "";
+}
+
+function pickers() {
+  if (!pair.value) return "";
+  const [places, both] = [listed(), pair.value];
+  /** @type {(label: string, index: number) => unknown} */
+  const picker = (label, index) => {
+    const offered = new Map(
+      places.filter((place) => keyOf(place) !== keyOf(both[1 - index])).map((place) => [keyOf(place), place]),
+    );
+    /** @param {string} name */
+    function choose(name) {
+      const place = /** @type {typeof both[0]} */ (offered.get(name));
+      look({ axes: index ? [both[0], place] : [place, both[1]] });
+    }
+    return choice(
+      label,
+      Array.from(offered, ([name, place]) => [name, nameOf(place)]),
+      keyOf(both[index]),
+      choose,
+    );
+  };
+  return html`→ ${picker(t("Horizontal axis"), 0)} ↑ ${picker(t("Vertical axis"), 1)}`;
 }
 
 function remark() {
-  const subset = result.value?.subset;
-  const key = theme.value === "dark"
-    ? t("A slice: all other weights stay as they are now. Lighter is higher.")
-    : t("A slice: all other weights stay as they are now. Darker is higher.");
-  return `${key} ${subset ? t("From {count} samples.", { count: subset }) : ""}`;
+  const subset = survey.value?.subset;
+  return [
+    count.value > 2 && t("A slice: all other weights stay as they are now."),
+    theme.value === "dark" ? t("Lighter is higher.") : t("Darker is higher."),
+    subset && t("From {count} samples.", { count: subset }),
+    t("Click to start elsewhere."),
+  ].filter(Boolean).join(" ");
 }
 
 const progress = () => jobProgress("landscape");
@@ -138,9 +166,10 @@ const progress = () => jobProgress("landscape");
 export const landscape = () =>
   html`
     <div class="plot" ${mounted(box.track)} ${mounted(asking)}>
-      <div ${mounted(plot)}></div>
+      <div ${mounted(contours)}></div>
+      ${island(marks)}
       <div class="floating late">${island(progress)}</div>
     </div>
-    <div class="actions">${island(axes)}</div>
-    <p class="muted">${island(remark)}</p>
+    ${island(legend)}
+    <div class="actions below">${island(pickers)} <p class="muted">${island(remark)}</p></div>
   `;

@@ -27,6 +27,7 @@ const PANELS = {
     offered: () => Boolean(setup.value.image_side),
   },
   landscape: { label: t("Cost landscape"), load: async () => (await import("./landscape.js")).landscape },
+  histograms: { label: t("Histograms"), load: async () => (await import("./histograms.js")).histograms },
   gradients: { label: t("True gradient"), load: async () => (await import("./gradients.js")).gradients },
   sweep: { label: t("Many runs"), load: async () => (await import("./sweep.js")).sweep },
 };

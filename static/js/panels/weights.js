@@ -2,7 +2,7 @@
 
 import { effect, signal } from "@preact/signals-core";
 import { html } from "lit-html";
-import { largest, range } from "../base/arrays.js";
+import { clamp, largest, range } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
 import { island, measured, mounted } from "../base/reactive.js";
 import { palette } from "../base/theme.js";
@@ -32,14 +32,15 @@ const paint = (canvas) =>
     const [pen, reading, colours] = [cleared(canvas, box.size.value), explained.value, palette.value];
     if (!reading.setup.image_side || (kind.value === "weight_change" && !reading.updating)) return;
     const [values, pixels] = [reading.step.layers[0][kind.value], reading.sizes[0]];
-    const [shades, scale] = [ramp(colours.negative, colours.positive, 1), largest(values) / 2];
+    const [shades, ofAll] = [ramp(colours.negative, colours.positive, 1), largest(values)];
     const { count, side, across, left } = grid();
     const thing = subject.value?.thing;
     pen.imageSmoothingEnabled = false;
     for (const neuron of range(count)) {
-      const own = values.slice(neuron * pixels, (neuron + 1) * pixels).map((value) =>
-        Math.max(-scale, Math.min(scale, value))
-      );
+      const row = values.subarray(neuron * pixels, (neuron + 1) * pixels);
+      // Each picture has its own contrast, but a neuron that has hardly any weights stays pale.
+      const scale = 0.6 * Math.max(largest(row), ofAll / 3);
+      const own = row.map((value) => clamp(value, -scale, scale));
       const square = /** @type {const} */ ([
         left + neuron % across * side + 2,
         Math.floor(neuron / across) * side + 2,

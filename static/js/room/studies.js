@@ -6,7 +6,6 @@ import { fast, following, part, setup, status } from "./state.js";
 
 /** @import { CheckGradient, CompareGradients, SurveyLandscape } from "../protocol.d.ts" */
 
-const EVERY_MS = 400;
 const revision = computed(() => part("step").value?.revision);
 
 /**
@@ -14,8 +13,9 @@ const revision = computed(() => part("step").value?.revision);
  * The element is marked as busy while the result at hand is of another step.
  * @param {() => CheckGradient | CompareGradients | SurveyLandscape} question
  * @param {() => unknown} [context] What else the answer depends on.
+ * @param {() => number} [everyMs]
  */
-export const keepStudying = (question, context) => (/** @type {Element} */ element) => {
+export const keepStudying = (question, context, everyMs = () => 400) => (/** @type {Element} */ element) => {
   let asked = "";
   const ask = () => following.peek() || send(question());
   const stop = effect(() => {
@@ -30,8 +30,9 @@ export const keepStudying = (question, context) => (/** @type {Element} */ eleme
     const result = part(question().type).value;
     element.setAttribute("aria-busy", String(!fast.value && !!result && result.revision !== revision.value));
   });
-  const timer = setInterval(() => {
+  let timer = setTimeout(function again() {
     if (fast.peek() && !status.peek().jobs.some((job) => job.name === question().type)) ask();
-  }, EVERY_MS);
-  return () => (stop(), clearInterval(timer));
+    timer = setTimeout(again, everyMs());
+  }, everyMs());
+  return () => (stop(), clearTimeout(timer));
 };

@@ -15,6 +15,8 @@ import { wiringFields } from "./wiring.js";
  * @typedef {Setup["activations"][number]} Activation
  */
 
+const MOST_DROPOUT = 0.99;
+
 /** @type {Activation[]} */
 const HIDDEN = keysOf(facts.activations).filter((name) => name !== "softmax");
 
@@ -70,13 +72,25 @@ function layerRow(layer) {
   </div>`;
 }
 
+/** One field for all hidden layers, unless a file gave them different shares. */
+function dropoutFields() {
+  const shares = setup.value.dropout;
+  /** @type {(label: string, share: number, layer?: number) => unknown} */
+  const own = (label, share, layer) =>
+    numberField(label, share, (dropout) => send({ type: "change_layer", layer, dropout }), {
+      most: MOST_DROPOUT,
+    });
+  if (new Set(shares).size === 1) return own(t("Dropout"), shares[0]);
+  return shares.map((share, index) =>
+    own(t("Dropout in layer {layer}", { layer: index + 1 }), share, index + 1)
+  );
+}
+
 export function networkTab() {
   const { layers, init, seed } = setup.value;
   /** @type {[typeof init.kind | "zero", string][]} */
-  const kinds = [["scaled", t("Fitted to each layer")], ["uniform", t("Uniform")], ["normal", t("Normal")], [
-    "zero",
-    t("All zero"),
-  ]];
+  const kinds = keysOf(facts.starts).map((kind) => [kind, t(facts.starts[kind])]);
+  kinds.push(["zero", t("All zero")]);
   /** @param {typeof kinds[0][0]} kind */
   const chooseKind = (kind) =>
     send(
@@ -88,6 +102,7 @@ export function networkTab() {
       "Add a layer",
     )}</button>
     ${allHidden()}
+    ${dropoutFields()}
     ${wiringFields()}
     <h3>${t("Starting weights")}</h3>
     ${choiceField(t("Drawn"), kinds, init.scale ? init.kind : "zero", chooseKind)}

@@ -20,12 +20,13 @@ export const isTroubled = ({ layer, neuron }) =>
   Boolean(trouble.value?.neurons.some((each) => each.layer === layer && each.neuron === neuron));
 
 /**
- * A ReLU is off for this sample, and dead if it is off for all.
+ * A ReLU is off for this sample, and dead if it is off for all. Dropout drops a neuron for one sample.
  * @param {Reading} reading
  * @param {Place} place
  */
 export function conditionOf(reading, place) {
   if (place.layer === 0) return null;
+  if (reading.mask(place) === 0) return "dropped";
   const activation = reading.setup.activations[place.layer - 1];
   if (dead.value[place.layer - 1]?.includes(place.neuron)) return "dead";
   if (activation === "relu" && reading.slope(place) === 0) return "off";

@@ -121,6 +121,15 @@ export class Reading {
     return place.layer ? this.#forward("a", place) : this.#pick(this.step.inputs, 0, place.neuron, true);
   }
 
+  /**
+   * Dropout's factor, which is 0 for a neuron that is off. It is drawn before the step begins.
+   * @param {Place} place
+   */
+  mask({ layer, neuron }) {
+    const masks = this.step.layers[layer - 1]?.mask;
+    return masks ? this.#pick(masks, layer, neuron, true) : 1;
+  }
+
   /** @param {Place} place */
   z(place) {
     return this.#forward("z", place);

@@ -58,6 +58,12 @@ const hasFormula = computed(() =>
 const hasHeadline = computed(() => welcoming.value && !(narrow.value && playing.value));
 const isSideBelow = computed(() => narrow.value && (hasHeadline.value || stepping.value || inLesson.value));
 
+// These are what the class looks at, so they take the stage's whole height.
+const isPanelTall = computed(() =>
+  ["landscape", "histograms"].includes(shownPanel.value) && hasPanel.value && !hasFormula.value &&
+  !narrow.value && !welcoming.value
+);
+
 const side = () =>
   hasPanel.value
     ? html`<div class="side ${
@@ -89,14 +95,20 @@ function standIn() {
   `;
 }
 
+const usualStage = () =>
+  html`<div class="middle">${drawing()} ${isSideBelow.value ? "" : island(side)}</div>${island(bottom)}`;
+const tallStage = () =>
+  html`<div class="middle tall"><div class="stage">${drawing()} ${island(costChart)}</div>${
+    island(side)
+  }</div>${island(lessonSliders)}`;
+
 const workspace = () =>
   html`<main class="${stepping.value ? "stepping" : "running"} ${welcoming.value ? "welcome" : ""} ${
     drawer.value ? `with-drawer with-${drawer.value.name}` : hasPad.value ? "with-pad" : ""
   }">
     <div class="stage">
       ${island(standIn)} ${island(top)} ${island(lessonBar)} ${island(notes)} ${island(teachingBar)}
-      <div class="middle">${drawing()} ${isSideBelow.value ? "" : island(side)}</div>
-      ${island(bottom)}
+      ${isPanelTall.value ? tallStage() : usualStage()}
     </div>
     ${isSideBelow.value ? island(side) : ""} ${narrow.value ? island(chartsBelow) : ""}
     ${island(drawerView)} ${hasPad.value ? island(panel) : ""}
