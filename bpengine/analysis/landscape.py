@@ -164,7 +164,7 @@ def _axis(visited: Vector, count: int) -> Vector:
     low, high = float(visited.min()), float(visited.max())
     margin = max((high - low) / 8, 0.75, abs(high) / 1e6)
     require_finite((high + 3 * margin) - (low - 3 * margin))
-    unit = 2 ** math.floor(math.log2(margin))
+    unit = 2.0 ** math.floor(math.log2(margin))
     return np.linspace(
         unit * math.floor((low - margin) / unit), unit * math.ceil((high + margin) / unit), count
     )

@@ -8,52 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.protocol import COMMAND
 from app.server.live.room import Room
-from app.server.live.viewer import Viewer
-from app.server.storage import form
 from bpengine import InputError, Timeline, load
 from bpengine.runs import files
-from tests.sockets import decode
+from tests.owners import WEIGHT, Owner
 
-WEIGHT = {"layer": 1, "neuron": 0, "source": 0}
 PLANE = {"inputs": [[-2.2, -2.2], [2.2, 2.2]], "targets": [[0], [1]], "reach": 3}
-
-
-class Owner:
-    """Works a room without a server, and reads the parts that a page would get."""
-
-    def __init__(self, example="xor", room=None):
-        self.room, self.viewer = room or Room(Timeline(load(example)), example), Viewer(is_owner=True)
-        self.room.viewers = frozenset([self.viewer])
-        self.room.work()
-
-    @property
-    def run(self):
-        return self.room.desk.player.timeline
-
-    def __getitem__(self, name):
-        self.room.board.hurry()
-        self.room.report()
-        self.room.board.publish()
-        return decode(self.room.board.parts[name])[name]
-
-    def begin(self, type, **fields):
-        self.room.obey(self.viewer, COMMAND.validate_python({"type": type, **fields}))
-
-    def do(self, type, **fields):
-        self.begin(type, **fields)
-        desk = self.room.desk
-        while desk.player.seeking or desk.player.playing or desk.studies.jobs:
-            self.room.work()
-
-    def train(self, epochs):
-        self.do("configure", changes={"epochs": epochs})
-        self.do("pace", pace="max")
-        self.do("play")
-
-    def after_restart(self):
-        return Owner(room=form.unpack(form.Snapshot.of(self.room).pack(form.PIECES)))
 
 
 def remark(owner):

@@ -36,6 +36,12 @@ OTHER_OPTIMISERS = [
     {"optimizer": "adam", "momentum": 0, "learning_rate": 0.01, "batch_size": 25},
 ]
 
+THINNED = {
+    "network": {"layers": [2, 3, 3, 1], "activations": ["tanh", "sigmoid", "sigmoid"], "dropout": [0.4, 0.25]},
+    "data": {"name": "xor"},
+    "training": {"batch_size": 2},
+}
+
 
 class Pupil:
     """Fails with a KeyError where a number, a function or a rule was not given."""
@@ -63,6 +69,9 @@ class Pupil:
 
     def slope(self, layer, j, s):
         function = self.functions[layer]
+        if (factor := self.numbers.get(("mask", layer, j, None, s))) is not None:
+            value, slope = FUNCTIONS[function]
+            return factor * slope(value(self.numbers["z", layer, j, None, s]))
         if function == "softplus":
             return FUNCTIONS["sigmoid"][0](self.numbers["z", layer, j, None, s])
         return 1 if function == "linear" else FUNCTIONS[function][1](self.numbers["a", layer, j, None, s])
@@ -84,7 +93,7 @@ class Pupil:
             if each.source is None or not self.rests.get(False) or ("value", *each, None) in self.numbers
         )
         if self.functions[layer] != "softmax":
-            return FUNCTIONS[self.functions[layer]][0](z)
+            return self.numbers.get(("mask", layer, j, None, s), 1) * FUNCTIONS[self.functions[layer]][0](z)
         others = sum(math.exp(self.numbers["z", layer, k, None, s]) for k in self.listed("z", layer, 2))
         return math.exp(z) / (math.exp(z) + others + self.rests.get(True, 0))
 
@@ -183,7 +192,7 @@ def ordinary_values(run):
         *product(EXAMPLES, SETTINGS),
         *product(["by-hand", "xor", "iris", "sine"], OTHER_OPTIMISERS),
         *product(
-            [TANGLED, {"network": WIRED, "data": {"name": "xor"}}],
+            [TANGLED, {"network": WIRED, "data": {"name": "xor"}}, THINNED],
             [{}, {"cost": "absolute"}, SETTINGS[1], OTHER_OPTIMISERS[-1]],
         ),
     ],

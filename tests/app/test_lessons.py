@@ -257,7 +257,7 @@ def test_overfitting():
     assert np.ptp(faded.outputs()) < 0.01
     thinned = Shown("overfitting", 4, True).trace.layers[:-1]
     assert all(
-        0 < (layer.mask[0] == 0).sum() < 6 and not layer.delta[layer.mask == 0].any() for layer in thinned
+        0 < (layer.mask[1] == 0).sum() < 6 and not layer.delta[layer.mask == 0].any() for layer in thinned
     )
     dropout = Shown("overfitting", 5)
     assert dropout.says(dropout.score.test_cost, places=2)

@@ -86,6 +86,12 @@ commands = st.one_of(
     command("choose_data", data=data),
     command("check", {"place": places}),
     command("landscape", {"first": places, "second": places}),
+    command("race", {"runs": st.lists(training | some_of(dropout=number), min_size=1, max_size=2)}, epochs=st.just(2)),
+    command("start_at", axes=st.lists(places, min_size=2, max_size=2), values=st.tuples(number, number)),
+    command("change_layer", {"layer": st.integers(1, 3)}, dropout=one_of(0, 0.5, 0.99)),
+    command(
+        "look", changes=some_of(panel=st.just("histograms"), axes=st.lists(places, min_size=2, max_size=2))
+    ),
     command("sweep", over=one_of("seeds", "rates"), trials=st.just(2), epochs=st.just(2)),
     command("ask", value=values, sign_only=yes_or_no),
     command("answer", poll=small, text=one_of("0,5", "positive", "1e999", "")),
@@ -93,7 +99,16 @@ commands = st.one_of(
     command("practise", number=st.integers(1, 3)),
     command("plant_mistake"),
     one_of(
-        "undo", "gradients", "start_class", "end_class", "collect", "another_round", "reveal", "withdraw"
+        "undo",
+        "pin",
+        "unpin",
+        "gradients",
+        "start_class",
+        "end_class",
+        "collect",
+        "another_round",
+        "reveal",
+        "withdraw",
     ).map(lambda type: {"type": type}),
 )
 

@@ -7,7 +7,7 @@ from app.classroom.following import for_followers
 from app.teaching.mistakes import candidates, distinguishable, faulty
 from app.teaching.questions import Value
 from bpengine import InputError, Run, load
-from tests.app.test_desk import WEIGHT, Owner
+from tests.owners import WEIGHT, Owner
 from tests.app.test_masking import holds
 from tests.networks import TANGLED
 

@@ -131,7 +131,8 @@ def test_a_pinned_run_stays_under_the_next(visit):
     cost = state(page, "Array.from(part('curves').value.cost)")
     from_menu(page, "Restart with new weights")
     expect(page.locator(".counter")).to_have_text("Epoch 0")
-    expect(page.locator(".chart").first).to_contain_text("pinned")
+    page.reload()
+    expect(page.locator(".chart .annotation-text").filter(has_text="seed")).to_have_count(4)
     assert cost in page.evaluate("document.querySelector('.js-plotly-plot').data.map((line) => line.y)")
 
 

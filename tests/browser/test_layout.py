@@ -21,7 +21,7 @@ def walk_and_run(page):
     send(page, "pace", pace="epoch")
     send(page, "move", by="epoch")
     wait_for(page, "status.value.pace === 'epoch' && status.value.epochs >= 1")
-    expect(page.locator(".charts .main-svg").first).to_be_visible()
+    expect(page.locator(".running .chart .main-svg").first).to_be_visible()
     faults["running"] = layout_faults(page)
     return {moment: found for moment, found in faults.items() if found}
 
@@ -71,7 +71,9 @@ def test_every_view_fits_and_is_accessible(visit, theme):
     send(page, "look", changes={"selection": None})
     send(page, "pace", pace="epoch")
     send(page, "sweep", over="rates", epochs=5)
-    for panel, shows in (("landscape", ".panel .main-svg"), ("gradients", ".angles"), ("sweep", ".rates")):
+    send(page, "race", epochs=3)
+    panels = {"landscape": ".runs", "histograms": ".bins", "gradients": ".angles", "sweep": ".rates"}
+    for panel, shows in panels.items():
         look("panel", panel, shows)
     page.locator('[data-control="setup"]').click()
     for tab in range(3):

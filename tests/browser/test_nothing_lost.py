@@ -172,6 +172,6 @@ def test_a_pinned_run_says_when_its_costs_are_of_another_kind(visit):
     train(page, 5)
     button(page, "Pin this run").click()
     send(page, "configure", changes={"cost": "quadratic"})
-    expect(page.locator(".chart").first).to_contain_text("pinned, other cost")
+    expect(page.locator(".chart").first).to_contain_text("Cross-entropy")
     send(page, "adjust_data", noise=0.5)
-    expect(page.locator(".chart").first).to_contain_text("pinned, other data")
+    expect(page.locator(".chart").first).to_contain_text("Cross-entropy, other data")

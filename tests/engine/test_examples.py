@@ -112,3 +112,10 @@ def test_nielsens_network_reaches_94_percent_on_all_of_mnist():
     learner = Run(load({**load("mnist").model_dump(), "data": {"idx": str(FULL_MNIST)}}))
     assert (len(learner.dataset), len(learner.dataset.test_inputs)) == (60_000, 10_000)
     assert any(learner.train(2).test_accuracy >= 0.94 for _ in range(15))
+
+
+def test_the_digits_weights_become_strokes_in_which_neighbouring_pixels_agree():
+    learner = run("mnist")
+    learner.train()
+    pictures = learner.weights[0].reshape(-1, 28, 28)
+    assert np.corrcoef(pictures[:, :, 1:].ravel(), pictures[:, :, :-1].ravel())[0, 1] > 0.5
