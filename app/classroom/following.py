@@ -6,7 +6,7 @@ import numpy as np
 
 from app.session.masking import harmless_cost, knows, step_so_far
 from app.session.parts.prediction import Prediction
-from app.session.parts.step import Step
+from app.session.parts.step import PAGE_ROWS, Step
 from app.session.player import Player
 from app.session.session import Session
 from app.session.wire import Floats, Part, encode
@@ -44,8 +44,9 @@ class StandingLayer(Part):
 
 
 class Standing(Part):
-    """For each layer, what a follower's `step` leaves out because no phase changes it."""
+    """What a follower's `step` leaves out because no phase changes it."""
 
+    inputs: Floats
     layers: list[StandingLayer]
 
 
@@ -81,9 +82,8 @@ def report(session: Session, *, is_followed: bool) -> None:
     else:
         version = (player.revision, view.sample, player.phase, session.quiz.hidden)
         board.post(_STEP, version, lambda: _without_standing(step()) if is_large else step())
-        board.post(
-            _STANDING, is_large and player.revision + 1, lambda: _standing(step()) if is_large else None
-        )
+        rows = player.revision, player.row(view.sample) // PAGE_ROWS
+        board.post(_STANDING, is_large and rows, lambda: _standing(step()) if is_large else None)
 
     version_of_prediction = (board.version("prediction"), is_stepping, knows(player, "cost"))
     board.post(_PREDICTION, version_of_prediction, lambda: _prediction(session.reporter.prediction, player))
@@ -113,11 +113,10 @@ def _standing(step: Step) -> Standing:
         StandingLayer(weights=each.weights, biases=each.biases, recalled=each.recalled)
         for each in step.layers
     ]
-    return Standing(layers=layers)
+    return Standing(inputs=step.inputs, layers=layers)
 
 
 def _without_standing(step: Step) -> Step:
-    step.layers = [
-        layer.model_copy(update={"weights": [], "biases": [], "recalled": {}}) for layer in step.layers
-    ]
+    left_out: dict[str, object] = {"weights": [], "biases": [], "recalled": {}}
+    step.inputs, step.layers = [], [layer.model_copy(update=left_out) for layer in step.layers]
     return step

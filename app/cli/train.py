@@ -1,6 +1,7 @@
 """`backflow train`: one run, or one for each of many seeds."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -100,6 +101,8 @@ def _one(experiment: "Experiment", epochs: int | None, out: Path | None, as_json
 
 
 def _many(experiment: "Experiment", seeds: int, epochs: int | None, as_json: bool) -> list["Result"]:
+    from concurrent.futures import ThreadPoolExecutor
+
     from bpengine.analysis.sweep import run_seeds
     from bpengine.work import finish
 
@@ -107,8 +110,9 @@ def _many(experiment: "Experiment", seeds: int, epochs: int | None, as_json: boo
     note_gaps(dataset)
     details: list[dict[str, object]] = []
     keep = (lambda run: details.append(_details(run))) if as_json else None
-    with _progress_bar() as report:
-        sweep = finish(run_seeds(experiment, seeds, epochs, dataset, keep), report)
+    # The compiled steps let go of the interpreter, so each core can train a seed.
+    with ThreadPoolExecutor(os.cpu_count()) as cores, _progress_bar() as report:
+        sweep = finish(run_seeds(experiment, seeds, epochs, dataset, keep, cores.map), report)
     if as_json:
         documents = [
             {"seed": trial.seed, **asdict(trial.result), "reached_at": trial.reached_at, **numbers}

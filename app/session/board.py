@@ -15,6 +15,7 @@ class Board:
     def __init__(self) -> None:
         self.parts: dict[str, bytes] = {}
         """Replaced as a whole, so that another thread never sees half an update."""
+        self._choice: tuple[object, dict[str, bytes]] = None, {}
         self._draft: dict[str, bytes] = {}
         self._versions: dict[str, object] = {}
         self._rests_until: dict[str, float] = {}
@@ -58,6 +59,12 @@ class Board:
     def version(self, name: str) -> object:
         """Of the part that is up."""
         return self._versions[name]
+
+    def chosen(self, choose: Callable[[dict[str, bytes]], dict[str, bytes]]) -> dict[str, bytes]:
+        """The followers' choice of the parts. It is made once for a whole class."""
+        if (parts := self.parts) is not self._choice[0]:
+            self._choice = parts, choose(parts)
+        return self._choice[1]
 
     def hurry(self) -> None:
         """Lets every part be made again at once."""

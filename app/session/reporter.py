@@ -18,6 +18,7 @@ from app.session.parts.status import describe_status
 from app.session.parts.step import describe_step
 from app.session.parts.workings import describe_workings
 from app.session.quiz import OWNER, Quiz
+from app.session.slices import crowding
 from app.session.wire import Part
 from bpengine.step.working import Working
 
@@ -76,7 +77,8 @@ class Reporter:
     def _report_numbers(self) -> None:
         board, player, view, hidden = self.board, self.desk.player, self.desk.view, self.quiz.hidden
         timeline, revision, sample = player.timeline, player.revision, view.sample
-        frame, picture, chart = (FRAME, PICTURE, CHART) if player.is_fast else (0, 0, 0)
+        # On a crowded server the pictures come less often, so that the frames keep coming.
+        frame, picture, chart = (FRAME, PICTURE * crowding(), CHART * crowding()) if player.is_fast else (0, 0, 0)
         if hidden:
             board.post(
                 "step", (revision, sample, player.phase, hidden), lambda: step_so_far(player, sample, hidden)

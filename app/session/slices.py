@@ -1,5 +1,6 @@
 """How long a room may compute in one turn. The more rooms wait, the shorter, so that frames keep coming."""
 
+import math
 from contextvars import ContextVar
 
 SHORTEST, LONGEST = 0.0002, 0.002
@@ -13,3 +14,8 @@ def next_slice(present: float, rooms: int, turn_seconds: float) -> float:
     """Moves a little towards the slice that fits the round. A turn also reports, which takes its own time."""
     spare = ROUND_SECONDS / rooms - turn_seconds
     return min(LONGEST, max(SHORTEST, present + 0.05 * spare))
+
+
+def crowding() -> float:
+    """1 while rooms need not wait for each other, and up to about 3."""
+    return max(1.0, math.sqrt(LONGEST / slice_seconds.get()))

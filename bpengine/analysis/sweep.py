@@ -1,7 +1,8 @@
 """One experiment many times over, with other seeds or learning rates: how many get there, and how fast."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from bpengine.data import Dataset
 from bpengine.errors import InputError
 from bpengine.maths.costs import COSTS
 from bpengine.runs.experiment import Experiment
-from bpengine.runs.run import Goal, Result, Run
-from bpengine.work import Work, paced, part
+from bpengine.runs.run import CHUNK_WORK, Goal, Result, Run
+from bpengine.work import SLICE_WORK, Work, finish, paced, part
 
 # Without a target cost, a trial gets there when only this share is left of the cost of guessing.
 SHARE_OF_GUESSING = 0.1
 LOW_ENOUGH = 0.001
+
+Mapper: TypeAlias = Callable[[Callable[[Experiment], Any], Iterable[Experiment]], Iterator[Any]]
 
 
 @dataclass(frozen=True)
@@ -45,15 +48,17 @@ def run_seeds(
     epochs: int | None = None,
     dataset: Dataset | None = None,
     inspect: Callable[[Run], None] | None = None,
+    apart: Mapper | None = None,
 ) -> Work[Sweep]:
     """Newly drawn weights for each seed; a number means 0 up to it. `inspect` sees each run at its end.
 
-    `dataset` is the data without its edits: a run's `original_dataset`.
+    `dataset` is the data without its edits: a run's `original_dataset`. `apart` is a thread pool's `map`, to
+    train several at once. The results are the same.
     """
     seeds = range(seeds) if isinstance(seeds, int) else seeds
     _check_count(seeds)
     blank = experiment.redrawn(0)
-    return _sweep([blank.replace(seed=seed) for seed in seeds], epochs, dataset, inspect)
+    return _sweep([blank.replace(seed=seed) for seed in seeds], epochs, dataset, inspect, apart)
 
 
 @paced
@@ -66,7 +71,7 @@ def run_rates(
         run = Run(experiment, dataset)
         experiment = run.set_up(run.start)
     rules = [experiment.training.replace(learning_rate=rate) for rate in rates]
-    return _sweep([experiment.replace(training=rule) for rule in rules], epochs, dataset, None)
+    return _sweep([experiment.replace(training=rule) for rule in rules], epochs, dataset)
 
 
 def criterion(run: Run) -> float:
@@ -103,28 +108,29 @@ def _sweep(
     experiments: list[Experiment],
     epochs: int | None,
     dataset: Dataset | None,
-    inspect: Callable[[Run], None] | None,
+    inspect: Callable[[Run], None] | None = None,
+    apart: Mapper | None = None,
 ) -> Work[Sweep]:
     first = Run(experiments[0], dataset)
     epochs, low_enough = first.goal(epochs).epochs or 0, criterion(first)
     trials, share = [], 1 / len(experiments)
-    for done, experiment in enumerate(experiments):
-        yield done * share
+
+    def trying(experiment: Experiment, work: int) -> Work[tuple[Run, Trial]]:
+        """Ends just as `run.train(epochs)` would: only the experiment's own target cost stops it early."""
         run = Run(experiment, first.original_dataset)
-        result, reached_at = yield from part(_trial(run, epochs, low_enough), done * share, share)
-        trials.append(Trial(experiment.seed, run.training.learning_rate, result, reached_at, experiment))
+        result = yield from run.pursuing(Goal(epochs, low_enough), work)
+        reached_at = result.epochs if result.stopped == "target_cost" else None
+        if reached_at is not None and run.training.target_cost is None:
+            done = reached_at / max(epochs, 1)
+            result = yield from part(run.pursuing(Goal(epochs), work), done, 1 - done)
+        return run, Trial(experiment.seed, run.training.learning_rate, result, reached_at, experiment)
+
+    yield 0.0
+    ended = apart(lambda each: finish(trying(each, CHUNK_WORK)), experiments) if apart else None
+    for done, experiment in enumerate(experiments):
+        run, trial = next(ended) if ended else (yield from part(trying(experiment, SLICE_WORK), done * share, share))
+        trials.append(trial)
         if inspect:
             inspect(run)
+        yield min(1.0, (done + 1) * share)
     return Sweep(low_enough, epochs, trials)
-
-
-def _trial(run: Run, epochs: int, low_enough: float) -> Work[tuple[Result, int | None]]:
-    """Ends just as `run.train(epochs)` would: only the experiment's own target cost stops it early."""
-    result = yield from run.pursuing(Goal(epochs, low_enough))
-    if result.stopped != "target_cost":
-        return result, None
-    reached_at = result.epochs
-    if run.training.target_cost is None:
-        done = reached_at / max(epochs, 1)
-        result = yield from part(run.pursuing(Goal(epochs)), done, 1 - done)
-    return result, reached_at

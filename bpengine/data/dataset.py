@@ -64,8 +64,10 @@ class Dataset:
         if self.task == "quantities" or len(targets) == 0:
             return None
         if self.task == "classes":
-            return float(np.mean(outputs.argmax(axis=1) == targets.argmax(axis=1)))
-        return float(np.mean(np.where(targets > 0.5, outputs > 0.5, outputs < 0.5).all(axis=1)))
+            right = outputs.argmax(axis=1) == targets.argmax(axis=1)
+        else:
+            right = np.where(targets > 0.5, outputs > 0.5, outputs < 0.5).all(axis=1)
+        return int(np.count_nonzero(right)) / len(targets)
 
 
 class Source(Model):

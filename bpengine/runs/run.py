@@ -77,6 +77,7 @@ class Run(Shown):
     def __init__(self, experiment: Experiment, dataset: Dataset | None = None) -> None:
         """Runs that share their data can pass it in, so that it is built once."""
         self.experiment = experiment
+        self._last_score: tuple[object, Score] | None = None
         self.network = Network.start(experiment.network, experiment.seed)
         self.start = self.network.parameters.copy()
         self.memory = Memory.empty(len(self.start))
@@ -191,11 +192,13 @@ class Run(Shown):
         return max(0, this_epoch + (epoch - self.position.epoch - 1) * math.ceil(samples / size))
 
     def score(self) -> Score:
-        data = self.dataset
-        cost, accuracy = self._score(data.inputs, data.targets)
-        if len(data.test_inputs) == 0:
-            return Score(cost, accuracy, None, None)
-        return Score(cost, accuracy, *self._score(data.test_inputs, data.test_targets))
+        """The last one is kept, as it takes a pass over all the data."""
+        data, network = self.dataset, self.network
+        basis = data, self.training.cost, network.parameters.tobytes()
+        if (last := self._last_score) is None or last[0] != basis:
+            tested = self._score(data.test_inputs, data.test_targets) if len(data.test_inputs) else (None, None)
+            last = self._last_score = basis, Score(*self._score(data.inputs, data.targets), *tested)
+        return last[1]
 
     def predict(self, rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
         """Answers in the data's own units and class names, for rows in its own units."""

@@ -19,7 +19,7 @@ from bpengine.step.network import Network
 from bpengine.step.set_up import Training
 from bpengine.step.trace import LayerTrace, Trace, fields_of
 from bpengine.step.wiring import Wiring
-from bpengine.step.workspace import Workspace, laid_out
+from bpengine.step.workspace import Workspace, deltas_in, laid_out
 
 
 class Position(NamedTuple):
@@ -113,6 +113,15 @@ def trace_step(
     costs, _ = network.evaluate(x, y, training.cost)
     skips = {name: wiring.of_skips(numbers) for name, numbers in flat.items()}
     return Trace(training, network, inputs, targets, costs, layers, skips, every.gradient, every.w)
+
+
+def errors_and_changes(
+    network: Network, inputs: Matrix, targets: Matrix, training: Training, memory: Memory
+) -> tuple[list[Matrix], list[Matrix]]:
+    """Of `trace_step` only each layer's δ, a column per sample, and its Δw. That takes a fraction of the time."""
+    x, y = network.checked(inputs, targets)
+    work = _one_step(_as_it_answers(network), memory.for_(training.optimizer), x, y, training)
+    return deltas_in(work, len(x)), network.wiring.unflatten(work.parameters.change)[0]
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from bpengine.arrays import Indices, Vector
+from bpengine.arrays import Indices, Matrix, Vector
 from bpengine.compiled import compiled, instead_of
 from bpengine.compiled.plain import alias, view
 from bpengine.layer import Layer, Parameters, SkipEdge
@@ -14,7 +14,7 @@ from bpengine.maths.activations import ACTIVATIONS, Activation
 from bpengine.step.wiring import Wiring
 
 # z, a, slope, arriving, delta and mask
-MATRICES = 6
+MATRICES, DELTA = 6, 4
 # The compiled matrix product reads whole groups of numbers, also at the very end.
 SPARE = 16
 # The columns of `skips` that hold an edge's two layers. Each is followed by its neuron.
@@ -66,7 +66,9 @@ def make_workspace(plan: Plan, parameters: Parameters, samples: int) -> Workspac
 
 def laid_out(work: Workspace, samples: int) -> Layers:
     """The layers for a batch of so many samples. NumPy makes their views once."""
-    return [_layer((work, samples), number) for number in range(len(work.plan))]
+    # Python's own numbers are quicker to calculate with.
+    listed = work._replace(plan=work.plan.tolist())
+    return [_layer((listed, samples), number) for number in range(len(work.plan))]
 
 
 def layer_at(layers: Layers, number: int) -> Layer:
@@ -81,24 +83,31 @@ instead_of(laid_out)(lambda work, samples: (work, samples))
 @instead_of(layer_at)
 def _layer(layers: tuple[Workspace, int], number: int) -> Layer:
     work, samples = layers
-    plan = work.plan
-    neurons, inputs = plan[number, 1], plan[number, 2]
-    start, size = MATRICES * plan[number, 3] * samples, neurons * samples
-    w = plan[number, 4]
+    own = work.plan[number]
+    neurons, inputs, w = own[1], own[2], own[4]
+    start, size = MATRICES * own[3] * samples, neurons * samples
     b, biases = w + neurons * inputs, neurons if inputs else 0
     return Layer(
-        activation=int(plan[number, 0]),
+        activation=int(own[0]),
         z=view(work.matrices, start, neurons, samples),
         a=view(work.matrices, start + size, neurons, samples),
         slope=view(work.matrices, start + 2 * size, neurons, samples),
         arriving=view(work.matrices, start + 3 * size, neurons, samples),
-        delta=view(work.matrices, start + 4 * size, neurons, samples),
+        delta=view(work.matrices, start + DELTA * size, neurons, samples),
         mask=view(work.matrices, start + 5 * size, neurons, samples),
         w=view(work.parameters.w, w, neurons, inputs),
         w_gradient=view(work.parameters.gradient, w, neurons, inputs),
         b=view(work.parameters.w, b, biases, 1),
         b_gradient=view(work.parameters.gradient, b, biases, 1),
     )
+
+
+def deltas_in(work: Workspace, samples: int) -> list[Matrix]:
+    """What `laid_out` has as the δ of the layers after the input."""
+    return [
+        view(work.matrices, (MATRICES * before + DELTA * neurons) * samples, neurons, samples)
+        for _, neurons, _, before, _ in work.plan[1:-1].tolist()
+    ]
 
 
 @compiled

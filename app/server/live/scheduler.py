@@ -4,11 +4,14 @@ import asyncio
 import logging
 import math
 import time
+from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar, get_args
 
 from app.server.live.room import Room, Weight
+from app.server.live.viewer import Viewer
 from app.session import slices
 
 logger = logging.getLogger(__name__)
@@ -16,6 +19,8 @@ Answer = TypeVar("Answer")
 
 # After this many rooms have jumped the queue, its head has a turn, so that commands starve nobody.
 JUMPS = 3
+# So many followers are sent a frame before the event loop looks for commands again.
+FOLLOWERS_AT_ONCE = 16
 
 
 class Lane:
@@ -27,9 +32,14 @@ class Lane:
         self.asked: dict[Room, None] = {}
         """Those of the waiting rooms that have a command or an errand."""
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=weight)
-        self.busy = False
+        self.turns = 0
+        """Those that its thread has been given. A second one spares it the wait for the event loop."""
         self._jumps = 0
         self._slice, self._began = slices.LONGEST, 0.0
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.waiting) and self.turns < (2 if self.weight == "light" else 1)
 
     def add(self, room: Room) -> None:
         self.waiting[room] = None
@@ -44,7 +54,9 @@ class Lane:
         self._jumps = self._jumps + 1 if self.asked and self._jumps < JUMPS else 0
         room = next(iter(self.asked if self._jumps else self.waiting))
         self.remove(room)
-        self.busy, self._began = True, time.monotonic()
+        if not self.turns:
+            self._began = time.monotonic()
+        self.turns += 1
         return room
 
     def work(self, room: Room) -> None:
@@ -52,8 +64,9 @@ class Lane:
         room.work(may_be_long=self.weight != "light")
 
     def finish(self) -> None:
-        self.busy = False
-        self._slice = slices.next_slice(self._slice, len(self.waiting) + 1, time.monotonic() - self._began)
+        began, self._began = self._began, time.monotonic()
+        self._slice = slices.next_slice(self._slice, len(self.waiting) + self.turns, self._began - began)
+        self.turns -= 1
 
 
 class Scheduler:
@@ -64,6 +77,7 @@ class Scheduler:
         self._working: set[Room] = set()
         self._woken: set[Room] = set()
         self._alarms: dict[Room, asyncio.TimerHandle] = {}
+        self._untold: OrderedDict[Viewer, None] = OrderedDict()
         self._closed = False
 
     def wake(self, room: Room) -> None:
@@ -92,12 +106,30 @@ class Scheduler:
             lane.thread.shutdown(wait=False)
 
     def _start(self, lane: Lane) -> None:
-        if lane.busy or not lane.waiting or self._closed:
-            return
-        room = lane.take()
-        self._working.add(room)
-        turn = asyncio.get_running_loop().run_in_executor(lane.thread, lane.work, room)
-        turn.add_done_callback(lambda done: self._finish(lane, room, done))
+        while lane.has_work and not self._closed:
+            self._working.add(room := lane.take())
+            turn = asyncio.get_running_loop().run_in_executor(lane.thread, lane.work, room)
+            turn.add_done_callback(partial(self._finish, lane, room))
+
+    def _pass_on(self, room: Room) -> None:
+        """The owner hears first, and a large class a few at a time, so that her next command need not wait."""
+        was_idle = not self._untold
+        for viewer in room.viewers:
+            if not room.classroom.welcomes(viewer):
+                viewer.dismiss("unwelcome")
+            elif viewer.is_owner:
+                viewer.nudge()
+            else:
+                self._untold[viewer] = None
+        if was_idle:
+            self._tell_some()
+
+    def _tell_some(self) -> None:
+        told = 0
+        while self._untold and told < FOLLOWERS_AT_ONCE:
+            told += self._untold.popitem(last=False)[0].nudge()
+        if self._untold:
+            asyncio.get_running_loop().call_soon(self._tell_some)
 
     def _finish(self, lane: Lane, room: Room, turn: asyncio.Future[None]) -> None:
         woken = room in self._woken
@@ -106,8 +138,7 @@ class Scheduler:
         lane.finish()
         try:
             turn.result()
-            for viewer in room.viewers:
-                viewer.nudge() if room.classroom.welcomes(viewer) else viewer.dismiss("unwelcome")
+            self._pass_on(room)
             if woken or (wait := room.due - time.monotonic()) <= 0:
                 self.wake(room)
             elif wait < math.inf:

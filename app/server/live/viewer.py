@@ -42,18 +42,20 @@ class Viewer(Attendee):
         with self._telling:
             self._own = {**self._own, name: encoded}
 
-    def nudge(self) -> None:
-        """Called after every turn for every viewer, so it wakes the stream only if there is news."""
+    def nudge(self) -> bool:
+        """Called after every turn for every viewer, so it wakes the stream only if there is news, and says so."""
         is_new = self._seen[0] is not self._board.parts or self._seen[1] is not self._own
         if self._credits and (is_new or self._saving is not self._state(self._last_change())):
             self._news.set()
+        return self._news.is_set()
 
     def acknowledge(self) -> bool:
         """Says whether a frame was waiting for this."""
         if self._credits == CREDITS:
             return False
         self._credits += 1
-        self.nudge()
+        if self._credits == 1:
+            self.nudge()
         return True
 
     def dismiss(self, reason: Dismissal) -> None:
@@ -78,7 +80,7 @@ class Viewer(Attendee):
         fresh, change = self._unsent(), self._last_change()
         if not fresh and self._saving is SAVED and not self._safekeeping.failing:
             return {}
-        if self._saving in (None, SAVED):
+        if self._saving in (None, SAVED) and self._safekeeping.stored < change:
             await self._safekeeping.wait_for(change, OWNER_PATIENCE if self.is_owner else FOLLOWER_PATIENCE)
         if (saving := self._state(change)) is not self._saving:
             self._saving, fresh["saving"] = saving, encode("saving", saving)
@@ -95,5 +97,5 @@ class Viewer(Attendee):
 
     def _unsent(self) -> dict[str, bytes]:
         self._seen = shared, own = self._board.parts, self._own
-        parts = {**(for_owner if self.is_owner else for_followers)(shared), **own}
+        parts = {**(for_owner(shared) if self.is_owner else self._board.chosen(for_followers)), **own}
         return {name: part for name, part in parts.items() if part is not self._sent.get(name)}

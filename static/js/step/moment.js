@@ -13,12 +13,12 @@ import { Reading } from "./reading.js";
 const GROWING_MS = 900;
 const HOLD_MS = 1000;
 
-/** A follower of a large network gets its weights apart, once a step. */
+/** A follower of a large network gets its weights and inputs apart, once a step. */
 const latest = computed(() => {
   const step = part("step").value;
   if (!step || step.layers[0].weights.length) return step;
-  const standing = part("standing").value?.layers ?? [];
-  return { ...step, layers: step.layers.map((layer, index) => ({ ...layer, ...standing[index] })) };
+  const { inputs = step.inputs, layers = [] } = part("standing").value ?? {};
+  return { ...step, inputs, layers: step.layers.map((layer, index) => ({ ...layer, ...layers[index] })) };
 });
 const held = signal(/** @type {Step | null} */ (null));
 const finished = signal("");
