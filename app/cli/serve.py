@@ -14,6 +14,8 @@ from app.cli.engine import note, prepare_engine
 
 # The event loop lets go of the interpreter at every send, and then waits this long for a busy thread.
 SWITCH_SECONDS = 0.0002
+# A frame makes hundreds of objects that go again by themselves.
+YOUNG_OBJECTS = 20_000
 
 
 def serve(
@@ -44,6 +46,7 @@ def serve(
     _allow_many_sockets()
     prepare_engine()
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()
     sys.setswitchinterval(SWITCH_SECONDS)
     address = f"http://{settings.url_host}:{listener.getsockname()[1]}/"

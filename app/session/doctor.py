@@ -6,6 +6,7 @@ import time
 from app.session.jobs import Job
 from app.session.parts.studies import Diagnosis
 from app.session.player import Player
+from app.session.slices import crowding
 from bpengine import Timeline
 from bpengine.analysis.trouble import Trouble, diagnose
 from bpengine.step.architecture import Place
@@ -62,7 +63,10 @@ class Doctor:
 
     def _note(self, trouble: Trouble | None, began: float) -> None:
         now = time.monotonic()
-        self._trouble, self._next_look = trouble, now + max(FIRST_SECONDS, (now - began) / TIME_SHARE)
+        self._trouble, self._next_look = (
+            trouble,
+            now + max(FIRST_SECONDS * crowding(), (now - began) / TIME_SHARE),
+        )
         if trouble is None:
             return
         self._diagnosis = Diagnosis(

@@ -78,7 +78,9 @@ class Reporter:
         board, player, view, hidden = self.board, self.desk.player, self.desk.view, self.quiz.hidden
         timeline, revision, sample = player.timeline, player.revision, view.sample
         # On a crowded server the pictures come less often, so that the frames keep coming.
-        frame, picture, chart = (FRAME, PICTURE * crowding(), CHART * crowding()) if player.is_fast else (0, 0, 0)
+        frame, picture, chart = (
+            (FRAME, PICTURE * crowding(), CHART * crowding()) if player.is_fast else (0, 0, 0)
+        )
         if hidden:
             board.post(
                 "step", (revision, sample, player.phase, hidden), lambda: step_so_far(player, sample, hidden)

@@ -1,6 +1,5 @@
 """How long a room may compute in one turn. The more rooms wait, the shorter, so that frames keep coming."""
 
-import math
 from contextvars import ContextVar
 
 SHORTEST, LONGEST = 0.0002, 0.002
@@ -17,5 +16,5 @@ def next_slice(present: float, rooms: int, turn_seconds: float) -> float:
 
 
 def crowding() -> float:
-    """1 while rooms need not wait for each other, and up to about 3."""
-    return max(1.0, math.sqrt(LONGEST / slice_seconds.get()))
+    """1 while rooms need not wait for each other, and up to 10."""
+    return max(1.0, LONGEST / slice_seconds.get())

@@ -128,7 +128,9 @@ def _sweep(
     yield 0.0
     ended = apart(lambda each: finish(trying(each, CHUNK_WORK)), experiments) if apart else None
     for done, experiment in enumerate(experiments):
-        run, trial = next(ended) if ended else (yield from part(trying(experiment, SLICE_WORK), done * share, share))
+        run, trial = (
+            next(ended) if ended else (yield from part(trying(experiment, SLICE_WORK), done * share, share))
+        )
         trials.append(trial)
         if inspect:
             inspect(run)

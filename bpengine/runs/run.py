@@ -196,7 +196,9 @@ class Run(Shown):
         data, network = self.dataset, self.network
         basis = data, self.training.cost, network.parameters.tobytes()
         if (last := self._last_score) is None or last[0] != basis:
-            tested = self._score(data.test_inputs, data.test_targets) if len(data.test_inputs) else (None, None)
+            tested = (
+                self._score(data.test_inputs, data.test_targets) if len(data.test_inputs) else (None, None)
+            )
             last = self._last_score = basis, Score(*self._score(data.inputs, data.targets), *tested)
         return last[1]
 

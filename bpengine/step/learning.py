@@ -19,7 +19,7 @@ from bpengine.step.network import Network
 from bpengine.step.set_up import Training
 from bpengine.step.trace import LayerTrace, Trace, fields_of
 from bpengine.step.wiring import Wiring
-from bpengine.step.workspace import Workspace, deltas_in, laid_out
+from bpengine.step.workspace import DELTA, Workspace, matrices_in
 
 
 class Position(NamedTuple):
@@ -94,22 +94,19 @@ def trace_step(
     }
     for name, old in memory.by_name.items():
         flat |= {before(name): old, Remembered(name): after.by_name[name]}
-    by_layer = {name: [*zip(*wiring.unflatten(numbers), strict=True)] for name, numbers in flat.items()}
+    by_layer = {name: wiring.unflatten(numbers) for name, numbers in flat.items()}
     layers = []
-    for index, layer in enumerate(laid_out(work, len(x))[1:-1]):
+    for index, matrices in enumerate(matrices_in(work, len(x))):
+        z, a, slope, arriving, delta, mask = matrices.transpose(0, 2, 1).copy()
         cancelled = COSTS[training.cost].gradient is None and index + 1 == len(network.activations)
-        layers.append(
-            LayerTrace(
-                activation=network.activations[index],
-                z=_by_sample(layer.z),
-                a=_by_sample(layer.a),
-                slope=_by_sample(layer.slope),
-                arriving=None if cancelled else _by_sample(layer.arriving),
-                delta=_by_sample(layer.delta),
-                mask=_by_sample(layer.mask) if wiring.dropout_of(index + 1) else None,
-                **fields_of({name: pairs[index] for name, pairs in by_layer.items()}),
-            )
+        if is_thinned := wiring.dropout_of(index + 1):
+            # This takes the sign off −0.
+            a, delta = a + 0.0, delta + 0.0
+        of_neurons = z, a, slope, None if cancelled else arriving, delta, mask if is_thinned else None
+        of_parameters = fields_of(
+            {name: (weights[index], biases[index]) for name, (weights, biases) in by_layer.items()}
         )
+        layers.append(LayerTrace(network.activations[index], *of_neurons, **of_parameters))
     costs, _ = network.evaluate(x, y, training.cost)
     skips = {name: wiring.of_skips(numbers) for name, numbers in flat.items()}
     return Trace(training, network, inputs, targets, costs, layers, skips, every.gradient, every.w)
@@ -118,10 +115,12 @@ def trace_step(
 def errors_and_changes(
     network: Network, inputs: Matrix, targets: Matrix, training: Training, memory: Memory
 ) -> tuple[list[Matrix], list[Matrix]]:
-    """Of `trace_step` only each layer's δ, a column per sample, and its Δw. That takes a fraction of the time."""
+    """Of `trace_step` only each layer's δ, a column per sample, and its Δw. That is much quicker."""
     x, y = network.checked(inputs, targets)
     work = _one_step(_as_it_answers(network), memory.for_(training.optimizer), x, y, training)
-    return deltas_in(work, len(x)), network.wiring.unflatten(work.parameters.change)[0]
+    return [matrices[DELTA] for matrices in matrices_in(work, len(x))], network.wiring.unflatten(
+        work.parameters.change
+    )[0]
 
 
 @cache
@@ -151,11 +150,6 @@ def warm_up() -> None:
             "The equations mean one thing to NumPy and another when compiled. In a loop over `each`, "
             "every round must stand alone. NUMBA_DISABLE_JIT=1 runs them as NumPy does."
         )
-
-
-def _by_sample(matrix: Matrix) -> Matrix:
-    """A copy with a row per sample. Adding 0 takes the sign off the −0 that dropout can leave."""
-    return np.add(matrix.T, 0.0, order="C")
 
 
 def _as_it_answers(network: Network) -> Network:

@@ -61,8 +61,10 @@ class LayerTrace:
 
 def fields_of(pairs: dict[Name, tuple[Matrix, Vector]]) -> dict[str, Any]:
     """The opposite of `of_parameters`."""
-    fields = {key: part for name, keys in FIELDS.items() for key, part in zip(keys, pairs[name], strict=True)}
-    return fields | {"memory": {name: pair for name, pair in pairs.items() if name not in FIELDS}}
+    fields: dict[str, Any] = {"memory": {name: pair for name, pair in pairs.items() if name not in FIELDS}}
+    for name, (of_weights, of_biases) in FIELDS.items():
+        fields[of_weights], fields[of_biases] = pairs[name]
+    return fields
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,10 +102,12 @@ def _layer(layers: tuple[Workspace, int], number: int) -> Layer:
     )
 
 
-def deltas_in(work: Workspace, samples: int) -> list[Matrix]:
-    """What `laid_out` has as the δ of the layers after the input."""
+def matrices_in(work: Workspace, samples: int) -> list[Matrix]:
+    """For each layer after the input, its matrices as one stack."""
     return [
-        view(work.matrices, (MATRICES * before + DELTA * neurons) * samples, neurons, samples)
+        view(work.matrices, MATRICES * before * samples, MATRICES * neurons, samples).reshape(
+            MATRICES, -1, samples
+        )
         for _, neurons, _, before, _ in work.plan[1:-1].tolist()
     ]
 

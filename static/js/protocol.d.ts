@@ -479,9 +479,10 @@ export interface StepLayer {
   };
 }
 /**
- * For each layer, what a follower's `step` leaves out because no phase changes it.
+ * What a follower's `step` leaves out because no phase changes it.
  */
 export interface Standing {
+  inputs: Float64Array;
   layers: StandingLayer[];
 }
 export interface StandingLayer {

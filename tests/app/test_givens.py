@@ -37,7 +37,11 @@ OTHER_OPTIMISERS = [
 ]
 
 THINNED = {
-    "network": {"layers": [2, 3, 3, 1], "activations": ["tanh", "sigmoid", "sigmoid"], "dropout": [0.4, 0.25]},
+    "network": {
+        "layers": [2, 3, 3, 1],
+        "activations": ["tanh", "sigmoid", "sigmoid"],
+        "dropout": [0.4, 0.25],
+    },
     "data": {"name": "xor"},
     "training": {"batch_size": 2},
 }

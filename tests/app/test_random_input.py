@@ -86,7 +86,11 @@ commands = st.one_of(
     command("choose_data", data=data),
     command("check", {"place": places}),
     command("landscape", {"first": places, "second": places}),
-    command("race", {"runs": st.lists(training | some_of(dropout=number), min_size=1, max_size=2)}, epochs=st.just(2)),
+    command(
+        "race",
+        {"runs": st.lists(training | some_of(dropout=number), min_size=1, max_size=2)},
+        epochs=st.just(2),
+    ),
     command("start_at", axes=st.lists(places, min_size=2, max_size=2), values=st.tuples(number, number)),
     command("change_layer", {"layer": st.integers(1, 3)}, dropout=one_of(0, 0.5, 0.99)),
     command(

@@ -7,9 +7,9 @@ from app.classroom.following import for_followers
 from app.teaching.mistakes import candidates, distinguishable, faulty
 from app.teaching.questions import Value
 from bpengine import InputError, Run, load
-from tests.owners import WEIGHT, Owner
 from tests.app.test_masking import holds
 from tests.networks import TANGLED
+from tests.owners import WEIGHT, Owner
 
 SKIP = {"layer": 2, "neuron": 0, "source": 3}
 

@@ -1,6 +1,6 @@
 """A room: a session with its class, and the viewers who watch it.
 
-Only `work` touches the session, on one of the scheduler's threads and never on two at once.
+Only `work` touches the session, in the turn that the scheduler gives it, and never twice at once.
 The event loop leaves commands in the inbox, and reads the board.
 """
 
@@ -48,6 +48,11 @@ class Room:
     @property
     def is_asked(self) -> bool:
         return bool(self._errands) or (bool(self.inbox) and not self.desk.player.seeking)
+
+    @property
+    def only_goes_on(self) -> bool:
+        """Whether its next turn has no command or errand, which might wait for the event loop."""
+        return not (self._errands or self.inbox)
 
     @property
     def weight(self) -> Weight:

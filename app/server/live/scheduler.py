@@ -1,4 +1,4 @@
-"""Gives every room its turn, a short slice at a time, off the event loop."""
+"""Gives every room its turn, a short slice at a time."""
 
 import asyncio
 import logging
@@ -19,6 +19,8 @@ Answer = TypeVar("Answer")
 
 # After this many rooms have jumped the queue, its head has a turn, so that commands starve nobody.
 JUMPS = 3
+# With so many rooms waiting, the event loop takes their turns itself.
+CROWD = 12
 # So many followers are sent a frame before the event loop looks for commands again.
 FOLLOWERS_AT_ONCE = 16
 
@@ -32,14 +34,9 @@ class Lane:
         self.asked: dict[Room, None] = {}
         """Those of the waiting rooms that have a command or an errand."""
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=weight)
-        self.turns = 0
-        """Those that its thread has been given. A second one spares it the wait for the event loop."""
+        self.busy = False
         self._jumps = 0
         self._slice, self._began = slices.LONGEST, 0.0
-
-    @property
-    def has_work(self) -> bool:
-        return bool(self.waiting) and self.turns < (2 if self.weight == "light" else 1)
 
     def add(self, room: Room) -> None:
         self.waiting[room] = None
@@ -54,9 +51,7 @@ class Lane:
         self._jumps = self._jumps + 1 if self.asked and self._jumps < JUMPS else 0
         room = next(iter(self.asked if self._jumps else self.waiting))
         self.remove(room)
-        if not self.turns:
-            self._began = time.monotonic()
-        self.turns += 1
+        self.busy, self._began = True, time.monotonic()
         return room
 
     def work(self, room: Room) -> None:
@@ -64,9 +59,8 @@ class Lane:
         room.work(may_be_long=self.weight != "light")
 
     def finish(self) -> None:
-        began, self._began = self._began, time.monotonic()
-        self._slice = slices.next_slice(self._slice, len(self.waiting) + self.turns, self._began - began)
-        self.turns -= 1
+        self.busy = False
+        self._slice = slices.next_slice(self._slice, len(self.waiting) + 1, time.monotonic() - self._began)
 
 
 class Scheduler:
@@ -79,6 +73,11 @@ class Scheduler:
         self._alarms: dict[Room, asyncio.TimerHandle] = {}
         self._untold: OrderedDict[Viewer, None] = OrderedDict()
         self._closed = False
+
+    @property
+    def crowd(self) -> int:
+        """How many rooms are waiting for a turn."""
+        return sum(len(lane.waiting) for lane in self._lanes.values())
 
     def wake(self, room: Room) -> None:
         """Gives the room a turn. One with a command waiting goes first."""
@@ -106,13 +105,22 @@ class Scheduler:
             lane.thread.shutdown(wait=False)
 
     def _start(self, lane: Lane) -> None:
-        while lane.has_work and not self._closed:
-            self._working.add(room := lane.take())
-            turn = asyncio.get_running_loop().run_in_executor(lane.thread, lane.work, room)
-            turn.add_done_callback(partial(self._finish, lane, room))
+        if lane.busy or not lane.waiting or self._closed:
+            return
+        self._working.add(room := lane.take())
+        asyncio.get_running_loop().call_soon(self._take_turn, lane, room)
+
+    def _take_turn(self, lane: Lane, room: Room) -> None:
+        loop = asyncio.get_running_loop()
+        # The slices are then so short that a change of thread would cost as much as the turn.
+        if lane.weight == "light" and len(lane.waiting) >= CROWD and room.only_goes_on and not self._untold:
+            self._finish(lane, room, partial(lane.work, room))
+        elif not self._closed:
+            turn = loop.run_in_executor(lane.thread, lane.work, room)
+            turn.add_done_callback(lambda done: self._finish(lane, room, done.result))
 
     def _pass_on(self, room: Room) -> None:
-        """The owner hears first, and a large class a few at a time, so that her next command need not wait."""
+        """The owner hears first, and a large class a few at a time, so her next command need not wait."""
         was_idle = not self._untold
         for viewer in room.viewers:
             if not room.classroom.welcomes(viewer):
@@ -131,13 +139,15 @@ class Scheduler:
         if self._untold:
             asyncio.get_running_loop().call_soon(self._tell_some)
 
-    def _finish(self, lane: Lane, room: Room, turn: asyncio.Future[None]) -> None:
-        woken = room in self._woken
-        self._woken.discard(room)
-        self._working.remove(room)
-        lane.finish()
+    def _finish(self, lane: Lane, room: Room, outcome: Callable[[], None]) -> None:
         try:
-            turn.result()
+            try:
+                outcome()
+            finally:
+                woken = room in self._woken
+                self._woken.discard(room)
+                self._working.remove(room)
+                lane.finish()
             self._pass_on(room)
             if woken or (wait := room.due - time.monotonic()) <= 0:
                 self.wake(room)

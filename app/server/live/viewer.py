@@ -43,7 +43,7 @@ class Viewer(Attendee):
             self._own = {**self._own, name: encoded}
 
     def nudge(self) -> bool:
-        """Called after every turn for every viewer, so it wakes the stream only if there is news, and says so."""
+        """Wakes the stream if there is news, and says whether there is. It is called after every turn."""
         is_new = self._seen[0] is not self._board.parts or self._seen[1] is not self._own
         if self._credits and (is_new or self._saving is not self._state(self._last_change())):
             self._news.set()

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 WANTED, STEPPING, TRAINING, RETRYING = 0.02, 0.25, 3.0, 2.0
 # A room that trains is saved less often when that is slow, since it holds up the answers of other rooms.
 TRAINING_REST, LONGEST_REST = 20, 60.0
+# And when many train, so that their saves lie this far apart.
+APART = 0.4
 SLOW_SECONDS = 4.0
 LARGE_NUMBERS = 100_000
 
@@ -130,7 +132,7 @@ class Keeper:
         safekeeping = self.room.safekeeping
         is_training = self.room.viewers and self.room.desk.player.is_fast
         if is_training and safekeeping.stored == safekeeping.made:
-            return min(LONGEST_REST, max(TRAINING, TRAINING_REST * self._took))
+            return min(LONGEST_REST, max(TRAINING, TRAINING_REST * self._took, APART * self._scheduler.crowd))
         return STEPPING
 
     async def _pack(self) -> int:

@@ -4,6 +4,8 @@ NaN means one thing on the wire: a value that is being held back. An overflow tr
 or in JSON as the largest float, which the page rounds up to it.
 """
 
+import math
+import sys
 from typing import Any, Literal
 
 import numpy as np
@@ -89,7 +91,7 @@ def describe_step(player: Player, sample: int) -> Step:
             targets=trace.targets[rows],
             sample_costs=trace.sample_costs[rows],
             cost=trace.cost,
-            cost_after=float(np.nan_to_num(cost_after, nan=np.finfo(float).max)),
+            cost_after=cost_after if math.isfinite(cost_after) else sys.float_info.max,
             input_error=trace.input_error[row],
             layers=[_describe_layer(layer, rows, trace.training) for layer in trace.layers],
             skips={name: each for name, each in trace.skips.items() if len(each) and name != "updated"},
