@@ -6,27 +6,28 @@ JOBS ?= 2
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
 SET_UP_BY := pyproject.toml constraints.txt hatch_build.py deno.json deno.lock
+PAGE := static/vendor/page/imports.json
 TYPES := static/js/protocol.d.ts
 # Behind a proxy with its own certificates, deno must trust what the system trusts.
 export DENO_TLS_CA_STORE ?= system,mozilla
 
-.PHONY: run site test test-site test-documents test-windows lint format types vendor constraints .venv/protocol.d.ts
+.PHONY: run site test test-site test-documents test-windows lint format types page vendor constraints .venv/protocol.d.ts
 
 # Starts Backflow. Example: make run ARGS="--port 8080"
-run: .venv/for-running
+run: $(PAGE)
 	$(BIN)/backflow serve $(ARGS)
 
 # Writes the edition that needs no server. Example: make site ARGS="--out public"
-site: .venv/for-running
+site: $(PAGE)
 	$(BIN)/backflow site $(or $(ARGS),--out site)
 
 # Every check and every test. Example: make test ARGS=tests/engine
-test: lint
+test: lint $(PAGE)
 	scripts/install_test_programs.sh $(BIN)/playwright
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 # All browser tests of one person's work, on the edition without a server. `make test` runs only a few there.
-test-site: .venv/for-developing
+test-site: .venv/for-developing $(PAGE)
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile --site $(or $(ARGS),tests/browser)
 
 # The tests that open exports in LibreOffice and TeX. Debian has these as libreoffice-calc and texlive-latex-base.
@@ -43,7 +44,7 @@ lint: .venv/for-developing .venv/protocol.d.ts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	@diff -u $(TYPES) .venv/protocol.d.ts || { echo "$(TYPES) is stale: run 'make types'."; exit 1; }
-	$(BIN)/deno check --frozen static/js
+	$(BIN)/deno check --frozen static/js scripts/bundle.js
 	$(BIN)/deno check --frozen --config app/site/deno.json app/site/pack.js
 	$(BIN)/deno check --frozen --config scripts/baseline/deno.json scripts/baseline
 	$(BIN)/deno task --quiet baseline static templates
@@ -67,6 +68,12 @@ types: .venv/protocol.d.ts
 		--no-additionalProperties --maxItems=-1 \
 		--bannerComment '// Generated from app.protocol by `make types`. Do not edit.' > .venv/protocol.raw
 	$(BIN)/deno fmt --ext ts - < .venv/protocol.raw > $@
+
+# Bundles the page's scripts and styles, as every installation does.
+page: $(PAGE)
+
+$(PAGE): scripts/bundle.js $(wildcard static/css/* static/js/*.js static/js/*/*) | .venv/for-running
+	$(BIN)/deno task --quiet bundle
 
 # Fills static/vendor/ again, as every installation does.
 vendor: .venv/for-developing

@@ -1,10 +1,9 @@
-"""Fills static/vendor/ with the page's libraries and fonts, at the versions in deno.lock.
+"""Fills static/vendor/ with the bundled page and its fonts, from the libraries that deno.lock names.
 
 Every installation runs this as a build hook. `make vendor` runs it alone.
 """
 
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -19,10 +18,6 @@ ROOT = Path(__file__).parent
 PACKAGES = ROOT / "node_modules"
 VENDOR = ROOT / "static" / "vendor"
 
-LIT_MODULES = ["lit-html", "directive", "directive-helpers", "async-directive"]
-LIT_MODULES += [f"directives/{name}" for name in ("keyed", "live", "ref", "repeat")]
-SCRIPTS = {f"lit-html/{name}.js": f"lit-html/{name}.js" for name in LIT_MODULES}
-SCRIPTS["signals-core.js"] = "@preact/signals-core/dist/signals-core.mjs"
 LICENCES = {
     "lit-html": "lit-html/LICENSE",
     "signals-core": "@preact/signals-core/LICENSE",
@@ -71,13 +66,11 @@ def fetch_packages() -> None:
 def fill_vendor() -> None:
     fetch_packages()
     shutil.rmtree(VENDOR, ignore_errors=True)
-    for target, source in SCRIPTS.items():
-        (VENDOR / target).parent.mkdir(parents=True, exist_ok=True)
-        script = (PACKAGES / source).read_bytes()
-        (VENDOR / target).write_bytes(re.sub(rb"//# sourceMappingURL=.*\n?", b"", script))
+    VENDOR.mkdir()
     for name, source in LICENCES.items():
         shutil.copyfile(PACKAGES / source, VENDOR / f"{name}.LICENSE.txt")
     write_fonts()
+    subprocess.run(["deno", "task", "--quiet", "bundle"], cwd=ROOT, check=True)
 
 
 class VendorHook(BuildHookInterface[Any]):

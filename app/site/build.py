@@ -56,7 +56,7 @@ def _fill(folder: Path, public_url: str | None) -> None:
         "bytes": sum(len(files[f"{name}.bin"]) for name in ("wasm", "stdlib", "core")),
     }
     written = {
-        **{f"static/{name}": assets.content(file) for name, file in assets.every_file().items()},
+        **{f"static/{name}": file.read_bytes() for name, file in assets.every_file().items()},
         **{f"lessons/{name}.toml": lessons.shipped(name) for name in lessons.SHIPPED},
         "lessons.json": to_json(lessons.titles()),
         "index.html": page.render("site.js", LANGUAGES, site=site, publicUrl=public_url).encode(),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from app.assets import PLOTLY, STATIC, content, plotly
+from app.assets import every_file
 
 router = APIRouter()
 
@@ -24,23 +24,10 @@ class Packed(NamedTuple):
     etag: str
 
 
-@router.get(f"/static/{PLOTLY}")
-def charts(request: Request) -> Response:
-    return _send(request, plotly())
-
-
 @router.get("/static/{name:path}")
 def static(request: Request, name: str) -> Response:
-    try:
-        path = (STATIC / name).resolve()
-        if path.is_relative_to(STATIC) and path.is_file():
-            return _send(request, path)
-    except (OSError, ValueError):
-        pass
-    raise HTTPException(404)
-
-
-def _send(request: Request, path: Path) -> Response:
+    if (path := every_file().get(name)) is None:
+        raise HTTPException(404)
     packed = _pack(path, path.stat().st_mtime_ns)
     headers = {"ETag": packed.etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     media_type = TYPES.guess_type(path)[0]
@@ -53,5 +40,5 @@ def _send(request: Request, path: Path) -> Response:
 
 @lru_cache(maxsize=512)
 def _pack(path: Path, modified: int) -> Packed:
-    plain = content(path)
+    plain = path.read_bytes()
     return Packed(plain, gzip.compress(plain, 6), f'W/"{hashlib.sha256(plain).hexdigest()[:16]}"')
