@@ -25,7 +25,9 @@ function fileOf(module, { getModuleInfo }) {
   return pages.length ? `shared/${pages.map((page) => nameOf(page).split("/").pop()).join("-")}` : null;
 }
 
-const modules = globSync(`${SCRIPTS}/**/*.js`).filter((path) => nameOf(path) !== nameOf(`${SCRIPTS}/${START}`));
+const modules = globSync(`${SCRIPTS}/**/*.js`).filter((path) =>
+  nameOf(path) !== nameOf(`${SCRIPTS}/${START}`)
+);
 const bundle = await rollup({
   input: Object.fromEntries(modules.sort().map((path) => [nameOf(path), path])),
   preserveEntrySignatures: "strict",

@@ -35,6 +35,11 @@ def decode(frame):
             for name, dtype in (("$floats", "<f8"), ("$bytes", "u1")):
                 if name in value:
                     return np.frombuffer(frame, dtype, value[name][1], base + value[name][0])
+            if "$sparse" in value:
+                at, array = base + value["$sparse"][0], np.zeros(length := value["$sparse"][1])
+                is_there = np.unpackbits(np.frombuffer(frame, "u1", -(-length // 8), at), count=length) > 0
+                array[is_there] = np.frombuffer(frame, "<f8", is_there.sum(), at + 8 * -(-length // 64))
+                return array
             return value
 
         name, part = json.loads(frame[start + 8 : base], object_hook=revive)

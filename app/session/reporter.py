@@ -2,6 +2,7 @@
 
 import math
 
+from app.session import weight
 from app.session.board import Board
 from app.session.commands import View
 from app.session.desk import Desk
@@ -38,6 +39,7 @@ class Reporter:
         self.desk, self.quiz, self.board = desk, quiz, board
         self._points: Points | None = None
         self._edition = -1
+        self._step_shown: tuple[object, ...] = ()
 
     def report(self) -> None:
         desk, board, player = self.desk, self.board, self.desk.player
@@ -89,6 +91,12 @@ class Reporter:
             board.post(
                 "step", (revision, sample, frame, player.pace), lambda: describe_step(player, sample), frame
             )
+        # Scoring a large run takes longer than a key press may. So its new step goes ahead, by one turn.
+        former, self._step_shown = self._step_shown, (player.edition, hidden, revision)
+        is_next_step = former[:2] == (player.edition, None) and former != self._step_shown and not hidden
+        if is_next_step and player.pace == "phase" and weight.is_large(timeline):
+            board.due = 0.0
+            return
         board.post("prediction", (revision, hidden), self._new_prediction, picture)
         is_wanted = view.panel == "histograms" and not hidden
         counted = (lambda: describe_histograms(timeline)) if is_wanted else (lambda: None)

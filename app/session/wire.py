@@ -2,6 +2,7 @@
 
 A frame is a row of parts. A part is two little-endian uint32 (the lengths of the JSON and of the arrays),
 the JSON, and the arrays. Everything is padded to 8 bytes, so that the page reads the arrays in place.
+A large array with many zeros, such as a batch of pictures, is a bit for each entry and then all but the zeros.
 """
 
 import struct
@@ -11,12 +12,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, PlainSerializer, SerializationInfo, SkipValidation, WithJsonSchema
 
+SPARSE_FROM = 4096
+
 
 def _carried_as(name: str, dtype: str) -> PlainSerializer:
     def attach(values: ArrayLike, info: SerializationInfo[bytearray]) -> dict[str, Any]:
         array, attached = np.asarray(values, dtype=dtype), info.context
-        reference = {name: [len(attached), array.size]}
-        attached += array.tobytes() + bytes(-array.nbytes % 8)
+        reference, pieces = {name: [len(attached), array.size]}, [array]
+        if (
+            name == "$floats"
+            and array.size > SPARSE_FROM
+            and np.count_nonzero(is_there := array != 0) < 0.8 * array.size
+        ):
+            reference, pieces = {"$sparse": reference[name]}, [np.packbits(is_there), array[is_there]]
+        for piece in pieces:
+            attached += piece.tobytes() + bytes(-piece.nbytes % 8)
         return reference
 
     return PlainSerializer(attach)

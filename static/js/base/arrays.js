@@ -23,11 +23,20 @@ export function largest(values) {
  * @param {number} length
  * @param {number} count
  * @param {(index: number) => number} valueAt
+ * @returns {number[]}
  */
 export function strongest(length, count, valueAt) {
   if (length <= count) return range(length);
-  const sizes = new Float64Array(length).map((_, index) => Math.abs(valueAt(index)) || 0);
-  const least = sizes.slice().sort()[length - count];
-  let ties = count - sizes.reduce((above, size) => above + Number(size > least), 0);
-  return range(length).filter((index) => sizes[index] > least || (sizes[index] === least && ties-- > 0));
+  // A picture's layer has tens of thousands, and for those, plain loops are several times as quick.
+  const [sizes, candidates, chosen] = [new Float64Array(length), Array.of(), Array.of()];
+  for (let index = 0; index < length; index++) sizes[index] = Math.abs(valueAt(index)) || 0;
+  // What is too small for the first eighth's choice need not be sorted.
+  const floor = sizes.slice(0, Math.max(count, length >> 3)).sort().at(-count) ?? 0;
+  for (const size of sizes) if (size >= floor) candidates.push(size);
+  const greatest = Float64Array.from(candidates).sort().subarray(candidates.length - count);
+  let ties = greatest.lastIndexOf(greatest[0]) + 1;
+  for (let index = 0; index < length; index++) {
+    if (sizes[index] > greatest[0] || (sizes[index] === greatest[0] && ties-- > 0)) chosen.push(index);
+  }
+  return chosen;
 }

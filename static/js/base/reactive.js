@@ -94,15 +94,27 @@ export const mounted = directive(
  */
 export function measured() {
   const size = signal({ width: 0, height: 0, zoom: 1 });
-  /** @param {Element} element */
+  /** @param {HTMLElement} element */
   function track(element) {
-    const observer = new ResizeObserver(([{ contentRect }]) => {
+    function measure() {
+      const [outer, style] = [element.getBoundingClientRect(), getComputedStyle(element)];
       const zoom = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-      // Drawing may resize other observed elements, which must wait for the next round.
-      requestAnimationFrame(() =>
-        size.value = { width: contentRect.width / zoom, height: contentRect.height / zoom, zoom }
-      );
-    });
+      const [left, right, top, bottom] = [
+        style.paddingLeft,
+        style.paddingRight,
+        style.paddingTop,
+        style.paddingBottom,
+      ].map(parseFloat);
+      // Without its borders and its scroll bars.
+      const width = (outer.width - element.offsetWidth + element.clientWidth - left - right) / zoom;
+      const height = (outer.height - element.offsetHeight + element.clientHeight - top - bottom) / zoom;
+      const now = { width: Math.max(0, width || 0), height: Math.max(0, height || 0), zoom };
+      if (JSON.stringify(now) !== JSON.stringify(size.peek())) size.value = now;
+    }
+    // At once, so that it is drawn with the rest of the page.
+    measure();
+    // Drawing may resize other observed elements, which must wait for the next round.
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => element.isConnected && measure()));
     observer.observe(element);
     return () => observer.disconnect();
   }

@@ -74,9 +74,13 @@ export function typeset({ left, working, result, error, assigns, remark }, digit
  * @param {Expression[]} terms
  * @param {number} most
  */
-export function folded(terms, most) {
+export function folded(
+  terms,
+  most,
+  valueAt = (/** @type {number} */ index) => terms[index](MOST_DIGITS).value,
+) {
   if (terms.length <= most + 1) return sum(...terms);
-  const values = terms.map((term) => term(MOST_DIGITS).value);
+  const values = terms.map((_, index) => valueAt(index));
   const shown = strongest(terms.length, most, (index) => values[index]);
   const rest = values.reduce((total, value, index) => shown.includes(index) ? total : total + value, 0);
   return sum(

@@ -65,9 +65,12 @@ export function lookUp(quantity, reading, indices) {
     name,
     place,
     symbol: symbolOf(name, place),
-    value: signOf(name, place) * reading.read(name, place),
+    value: valueOf({ name, place }, reading),
   };
 }
+
+/** @type {(quantity: { name: Name, place: Place }, reading: Reading) => number} */
+const valueOf = ({ name, place }, reading) => signOf(name, place) * reading.read(name, place);
 
 /**
  * @param {Term} whole
@@ -117,7 +120,16 @@ export function expressionOf(whole, reading, own, most) {
   /** @type {(over: any[], indices: Indices) => Expression} */
   function added(over, indices) {
     const body = over[3];
-    const terms = termsOf(over, indices).flatMap((at) => {
+    const every = termsOf(over, indices);
+    // Of hundreds of weighted inputs, only the few that are shown are set in type.
+    if (body[0] === "·" && body.slice(1).every((/** @type {any[]} */ part) => part[0] === "quantity")) {
+      const valueAt = (/** @type {number} */ index) =>
+        SIGNS["·"](
+          ...body.slice(1).map((/** @type {Term} */ part) => valueOf(located(part, every[index]), reading)),
+        );
+      return folded(every.map((at) => (...how) => build(body, at)(...how)), most, valueAt);
+    }
+    const terms = every.flatMap((at) => {
       const parts = /** @type {any[][]} */ (body[0] === "+" ? body.slice(1) : [body]);
       // A logarithm whose factor is 0 is left out.
       const kept = parts.filter(([kind, times]) => kind !== "·ln" || build(times, at)(EXACT).value !== 0);

@@ -108,27 +108,25 @@ export function onEdge(words, edge, liked, taken) {
     hasFewEdges(edge.layer) || isDiscussed(other) || (reading.value.updating && other.neuron === edge.neuron);
   const others = edges.value.filter((other) =>
     other.layer === edge.layer && other !== edge && isRival(other) && other.x0 === edge.x0
-  );
+  ).map(courseOf);
   const breadth = turned(layout.value, { x: label.width, y: label.height }).y;
   const offsets = isDiscussed(edge) || (layout.value.upright && words.lines.length)
     ? [0, -0.4, 0.4, -0.65, 0.65]
     : [0];
-  const choices = SHARES.flatMap((share) =>
-    offsets.map((offset) => {
-      const { x, y } = pointOn(courseOf(edge), share);
-      const distances = others.map((other) =>
-        Math.abs(pointOn(courseOf(other), share).y - y - offset * breadth)
-      );
-      const crowding = distances.reduce(
-        (sum, distance) => sum + Math.max(0, 1 - distance / (breadth + 30)),
+  const course = courseOf(edge);
+  const choices = SHARES.flatMap((share) => {
+    const [{ x, y }, heights] = [pointOn(course, share), others.map((other) => pointOn(other, share).y)];
+    return offsets.map((offset) => {
+      const crowding = heights.reduce(
+        (sum, height) => sum + Math.max(0, 1 - Math.abs(height - y - offset * breadth) / (breadth + 30)),
         0,
       );
       return {
         box: { ...label, ...turned(layout.value, { x, y: y + offset * breadth }) },
         penalty: 0.6 * Math.abs(share - liked) + crowding / Math.max(1, others.length / 6) + Math.abs(offset),
       };
-    })
-  );
+    });
+  });
   return best(choices, taken);
 }
 
