@@ -7,6 +7,10 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --constraint constraints.txt
 SET_UP_BY := pyproject.toml constraints.txt hatch_build.py deno.json deno.lock
 PAGE := static/vendor/page/imports.json
+# What the bundle takes in. It must suit old browsers too.
+LIBRARIES := node_modules/@preact/signals-core/dist/signals-core.module.js \
+	$(patsubst %,node_modules/lit-html/%.js,lit-html directive directive-helpers async-directive) \
+	$(patsubst %,node_modules/lit-html/directives/%.js,keyed live repeat)
 TYPES := static/js/protocol.d.ts
 # Behind a proxy with its own certificates, deno must trust what the system trusts.
 export DENO_TLS_CA_STORE ?= system,mozilla
@@ -47,7 +51,7 @@ lint: .venv/for-developing .venv/protocol.d.ts
 	$(BIN)/deno check --frozen static/js scripts/bundle.js
 	$(BIN)/deno check --frozen --config app/site/deno.json app/site/pack.js
 	$(BIN)/deno check --frozen --config scripts/baseline/deno.json scripts/baseline
-	$(BIN)/deno task --quiet baseline static templates
+	$(BIN)/deno task --quiet baseline static/js static/css templates $(LIBRARIES)
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
 	$(BIN)/hadolint Dockerfile

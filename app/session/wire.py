@@ -2,7 +2,7 @@
 
 A frame is a row of parts. A part is two little-endian uint32 (the lengths of the JSON and of the arrays),
 the JSON, and the arrays. Everything is padded to 8 bytes, so that the page reads the arrays in place.
-A large array with many zeros, such as a batch of pictures, is a bit for each entry and then all but the zeros.
+A large array with many zeros, as of pictures, is a bit for each entry and then all but the zeros.
 """
 
 import struct

@@ -21,7 +21,7 @@ const HARMLESS = [
   /css\.selectors\.-(webkit|moz)-/, // meant for one engine
   /html\.elements\.(link\.rel|meta\.name)\./, // hints, such as modulepreload
   /History\.\w+\.unused_parameter/,
-  /signals-core\.js: javascript\.builtins\.Symbol\.dispose/, // only offered, for `using`
+  /signals-core\.module\.js: javascript\.builtins\.Symbol\.dispose/, // only offered, for `using`
 ];
 
 /**
