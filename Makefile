@@ -48,7 +48,8 @@ lint: .venv/for-developing .venv/protocol.d.ts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	@diff -u $(TYPES) .venv/protocol.d.ts || { echo "$(TYPES) is stale: run 'make types'."; exit 1; }
-	$(BIN)/deno check --frozen static/js scripts/bundle.js
+	$(BIN)/deno check --frozen static/js
+	$(BIN)/deno check --frozen scripts/bundle.js
 	$(BIN)/deno check --frozen --config app/site/deno.json app/site/pack.js
 	$(BIN)/deno check --frozen --config scripts/baseline/deno.json scripts/baseline
 	$(BIN)/deno task --quiet baseline static/js static/css templates $(LIBRARIES)

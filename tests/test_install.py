@@ -121,19 +121,12 @@ def test_page_and_the_files_that_it_names_are_served(client):
         assert client.get(address).status_code == 200, address
 
 
-@pytest.mark.parametrize(
-    "name", ["signals-core.js", *(f"lit-html/directives/{d}.js" for d in ("keyed", "live", "ref", "repeat"))]
-)
-def test_libraries_are_served_with_all_that_they_import(client, name):
-    waiting = [f"/static/vendor/{name}"]
-    while waiting:
-        address = waiting.pop()
-        script = client.get(address).raise_for_status().text
-        assert "export" in script
-        assert "sourceMappingURL" not in script
-        waiting += [
-            urljoin(address, imported) for imported in re.findall(r'(?:from|import)"([^"]+)"', script)
-        ]
+def test_every_script_that_the_page_can_import_is_served(client):
+    found = ["/static/js/main.js", "/static/js/pupil.js"]
+    for address in found:
+        names = re.findall(r'(?:from|import\(?)"(\.[^"]+)"', client.get(address).raise_for_status().text)
+        found += {urljoin(address, name) for name in names} - {*found}
+    assert "/static/js/panels/landscape.js" in found
 
 
 @pytest.mark.parametrize("name", ["inter", "stix-two-math"])
