@@ -16,7 +16,7 @@ from bpengine.runs.experiment import Change
 from bpengine.runs.run import Score
 from bpengine.step.learning import trace_step
 from bpengine.step.network import Network
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 FIRST_STEPS = N_("First steps")
 WORKED = N_("Worked examples")

@@ -13,7 +13,7 @@ from bpengine import Experiment, Formula, InputError, Run
 from bpengine.arrays import Vector
 from bpengine.runs import files
 from bpengine.step.network import Network
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 LINK_CHARACTERS = 8000
 # For a link that carries a screen or a lesson. Browsers take far more, but other programs may not.

@@ -14,7 +14,7 @@ from app.session.requests.exercises import TYPED_NEURONS, TYPED_SAMPLES
 from bpengine import limits
 from bpengine.data.encoding import FEATURES
 from bpengine.data.named import DATA_SETS
-from bpengine.step.notation import default_notation
+from bpengine.step.notations import default_notation
 
 templates = Environment(loader=FileSystemLoader(ROOT / "templates"), autoescape=True)
 # The page offers activations, costs and the like in the order of their entries.

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.session.commands import Command
 from app.session.lessons.model import Text
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 
 class StartClass(Command):

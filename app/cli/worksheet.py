@@ -48,7 +48,7 @@ def worksheet(
     from app.examples import source_notation
     from app.teaching.worksheet import render
     from bpengine.disk import write_whole
-    from bpengine.step.notation import default_notation
+    from bpengine.step.notations import default_notation
 
     if out.suffix.lower() == ".pdf":
         raise bpengine.InputError(

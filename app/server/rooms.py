@@ -6,14 +6,12 @@ import logging
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary, ref
 
 from app import limits
-from app.server.bounds.reading import Reader
 from app.server.bounds.shares import STEP_BYTES, BusyError, Claim, Visitor
 from app.server.bounds.worker import Worker
 from app.server.budget import Budget
@@ -21,51 +19,42 @@ from app.server.live import memory
 from app.server.live.room import Room
 from app.server.live.scheduler import Scheduler
 from app.server.live.viewer import Dismissal, Viewer
+from app.server.opening import opened, restored
 from app.server.seats import Seats
 from app.server.settings import Settings
-from app.server.storage import form, visit
+from app.server.storage import form
+from app.server.storage.archive import CHECK_SECONDS, LOAD_SECONDS, Archive
 from app.server.storage.database import Database, DatabaseAwayError, Entry, OverShareError
 from app.server.storage.keeper import RETRYING, Keeper
-from app.session import weight
 from app.session.commands import Cancel, Command, Open
-from app.session.laid import Laid
 from app.session.parts.notice import notice_of
-from bpengine import Formula, InputError, Timeline
+from bpengine import InputError, Timeline
 from bpengine.errors import N_
-from bpengine.runs import files
 
 logger = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 
-CHECK_SECONDS, PROBE_SECONDS = 0.5, 1
-TIDY_SECONDS, TIDY_SOON_SECONDS = 600, 3
-LOOK_UP_SECONDS, LOAD_SECONDS = 2, 30
 # A server that is told to stop gives up once no room could be saved for this long.
 LAST_SAVE_SECONDS = 10
 UNSAVED_IDLE_SECONDS = 4 * 3600
-
-# Large rooms are made one at a time, and small ones never wait for them.
-_large_builder = ThreadPoolExecutor(1, "build-large")
 
 
 class Rooms:
     def __init__(self, settings: Settings) -> None:
         self.scheduler, self.worker = Scheduler(), Worker()
         self._settings = settings
-        self._database = Database(settings.database_url, settings.database_mb)
-        self._readers = ThreadPoolExecutor(4, thread_name_prefix="read")
+        self._archive = Archive(Database(settings.database_url, settings.database_mb))
         self._by_key: dict[str, Keeper] = {}
         self._keepers: dict[Room, Keeper] = {}
         self._budget = Budget(settings, self._keepers.values(), self._put_away)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._seats = Seats(settings.viewers)
         self._leaving: set[asyncio.Task[None]] = set()
-        self._tidy_at = 0.0
-        self._probe: tuple[float, asyncio.Task[bool]] | None = None
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        chores = asyncio.create_task(self._tend()), asyncio.create_task(self._tidy())
+        tidying = self._archive.keep_tidy(self._settings.keep_days * 86_400, self._by_key)
+        chores = asyncio.create_task(self._tend()), asyncio.create_task(tidying)
         yield
         for chore in chores:
             chore.cancel()
@@ -88,7 +77,7 @@ class Rooms:
         """None if the key is in use. A lesson can begin while the database is away."""
         async with self._lock(key):
             with suppress(DatabaseAwayError):
-                if key in self._by_key or await self._entry(key):
+                if key in self._by_key or await self._archive.entry(key):
                     return None
             entry = Entry(key, _hash(secret), secrets.token_hex(8), 0)
             try:
@@ -105,14 +94,13 @@ class Rooms:
         async with self._lock(key):
             with _database_needed():
                 keeper = self._by_key.get(key)
-                entry = keeper.entry if keeper else await self._entry(key)
+                entry = keeper.entry if keeper else await self._archive.entry(key)
                 if entry is None or not _is_opened_by(secret, entry):
                     return False
                 if keeper:
                     await keeper.finish_writing()
                     self._drop(keeper, "unwelcome")
-                await self._read(partial(self._database.erase, key), LOAD_SECONDS)
-        self._tidy_at = min(self._tidy_at, time.monotonic() + TIDY_SOON_SECONDS)
+                await self._archive.erase(key)
         return True
 
     def charge(self, room: Room, visitor: Visitor) -> None:
@@ -152,15 +140,9 @@ class Rooms:
             yield claim
 
     async def storage_state(self) -> str:
-        """ "ok", "full" or "failing". However often it is asked, the database is tried once a second."""
-        if self._probe is None or (self._probe[1].done() and time.monotonic() > self._probe[0]):
-            probe = asyncio.create_task(self._read(self._database.is_full, LOAD_SECONDS / 3))
-            self._probe = time.monotonic() + PROBE_SECONDS, probe
-        try:
-            if await asyncio.shield(self._probe[1]):
-                return "full"
-        except DatabaseAwayError:
-            return "failing"
+        """ "ok", "full" or "failing"."""
+        if (state := await self._archive.state()) != "ok":
+            return state
         failures = (keeper.failure for keeper in self._keepers.values() if keeper.failure)
         return "ok" if all(isinstance(failure, OverShareError) for failure in failures) else "failing"
 
@@ -175,7 +157,7 @@ class Rooms:
     async def _get(self, key: str, visitor: Visitor, wanted: Callable[[Entry], bool]) -> Keeper | None:
         async with self._lock(key):
             with _database_needed():
-                if key not in self._by_key and (entry := await self._entry(key)) and wanted(entry):
+                if key not in self._by_key and (entry := await self._archive.entry(key)) and wanted(entry):
                     await self._load(entry._replace(holder=secrets.token_hex(8)), visitor)
         if (keeper := self._by_key.get(key)) is None or not wanted(keeper.entry):
             return None
@@ -184,30 +166,8 @@ class Rooms:
 
     async def _create(self, entry: Entry, start: Open, visitor: Visitor) -> Room:
         with self._budget.new_room(visitor) as claim:
-            room = await self._opened(start, claim)
+            room = await opened(start, self.worker, claim)
             self._keep(room, entry, visitor, is_stored=False, start=start)
-        return room
-
-    async def _opened(self, start: Open, claim: Claim, memo: dict[str, object] | None = None) -> Room:
-        wanted, dataset = await Reader(self.worker, claim).experiment(start)
-        example = None if start.link or start.formula else start.example
-        # A formula lies over a run, so even its room has one.
-        experiment = files.example("xor") if isinstance(wanted, Formula) else wanted
-
-        def build() -> Room:
-            room = Room(Timeline(experiment, dataset), example if wanted is experiment else None)
-            if isinstance(wanted, Formula):
-                room.desk.player.lay(Laid.of(wanted, example))
-            room.desk.player.set_pace(start.pace or "phase")
-            if memo:
-                room.recall(memo)
-            return room
-
-        if memo is None:
-            claim.grow(max(0, memory.network(experiment.network.layers) - claim.size))
-        room = await _built(build, is_large=weight.opens_large(experiment, dataset))
-        if memo is None:
-            claim.grow(max(0, memory.held_by(room) - claim.size))
         return room
 
     async def _load(self, entry: Entry, visitor: Visitor) -> None:
@@ -216,38 +176,22 @@ class Rooms:
         with self._budget.new_room(visitor) as claim:
             # What was stored can always be loaded, also under a lower limit.
             claim.grow(min(entry.memory, self._budget.largest))
-            pieces = await self._read(partial(self._database.take_over, entry), LOAD_SECONDS)
-            try:
-                if visited := visit.unpack(pieces):
-                    with self._budget.claiming(visitor) as reading:
-                        room = await self._opened(visited.start, reading, visited.memo)
-                else:
-                    is_large = entry.memory > limits.SMALL_MEMORY_BYTES
-                    room = await _built(partial(form.unpack, pieces, entry.format), is_large=is_large)
-            except (BusyError, form.NewerFormatError):
-                raise
-            except Exception as error:
-                is_bug = not isinstance(error, form.DamagedError)
-                logger.error("A stored room could not be opened (%s).", type(error).__name__, exc_info=is_bug)
-                raise InputError(
-                    "The server cannot open this run, but keeps it as it is. A new tab begins another."
-                ) from None
-            self._keep(room, entry, visitor, is_stored=True, start=visited.start if visited else None)
-
-    async def _entry(self, key: str) -> Entry | None:
-        return await self._read(lambda: self._database.entry(key))
-
-    async def _read(self, query: Callable[[], Answer], seconds: float | None = LOOK_UP_SECONDS) -> Answer:
-        try:
-            return await asyncio.wait_for(asyncio.wrap_future(self._readers.submit(query)), seconds)
-        except TimeoutError:
-            raise DatabaseAwayError from None
+            pieces = await self._archive.take_over(entry)
+            room, start = await restored(entry, pieces, self.worker, partial(self._budget.claiming, visitor))
+            self._keep(room, entry, visitor, is_stored=True, start=start)
 
     def _keep(
         self, room: Room, entry: Entry, visitor: Visitor, *, is_stored: bool, start: Open | None
     ) -> None:
         keeper = Keeper(
-            room, entry, visitor, self._database, self.scheduler, self._drop, is_stored=is_stored, start=start
+            room,
+            entry,
+            visitor,
+            self._archive.database,
+            self.scheduler,
+            self._drop,
+            is_stored=is_stored,
+            start=start,
         )
         self._by_key[entry.key] = self._keepers[room] = keeper
         room.desk.player.admit = partial(self._admit, ref(keeper), asyncio.get_running_loop())
@@ -321,22 +265,10 @@ class Rooms:
             if not keeper.room.viewers and time.monotonic() - keeper.used_at > patience:
                 self._drop(keeper)
 
-    async def _tidy(self) -> None:
-        keep_seconds = self._settings.keep_days * 86_400
-        while True:
-            if time.monotonic() >= self._tidy_at:
-                self._tidy_at = time.monotonic() + min(TIDY_SECONDS, keep_seconds / 2)
-                with suppress(DatabaseAwayError):
-                    await self._read(
-                        partial(self._database.erase_unused, keep_seconds, [*self._by_key]), None
-                    )
-                    await self._read(self._database.tidy, None)
-            await asyncio.sleep(CHECK_SECONDS)
-
     async def _check_holders(self) -> None:
         """A paused room saves nothing, so no failed save would tell it that it has moved."""
         if stored := {key: keeper for key, keeper in self._by_key.items() if keeper.is_stored}:
-            holders = await self._read(lambda: self._database.holders(list(stored)))
+            holders = await self._archive.holders(list(stored))
             for key, keeper in stored.items():
                 if key not in holders:
                     keeper.start_over()
@@ -365,14 +297,3 @@ def _dismiss(room: Room, reason: Dismissal) -> None:
     viewers, room.viewers = room.viewers, frozenset()
     for viewer in viewers:
         viewer.dismiss(reason)
-
-
-async def _built(build: Callable[[], Room], *, is_large: bool) -> Room:
-    """With a full board, so that the very first frame is whole."""
-
-    def ready() -> Room:
-        room = build()
-        room.work()
-        return room
-
-    return await asyncio.get_running_loop().run_in_executor(_large_builder if is_large else None, ready)

@@ -16,7 +16,7 @@ from bpengine.maths.starts import InitKind
 from bpengine.runs.experiment import Change
 from bpengine.schema import Count, Model, Number, Positive, Seed
 from bpengine.step.architecture import Init, NeuronName, Place, Share
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 from bpengine.step.wiring import Wiring
 
 Pace = Literal["phase", "sample", "epoch", "max", "auto"]

@@ -20,7 +20,8 @@ from bpengine import Experiment, Formula, InputError, Timeline
 from bpengine.data import Dataset, SampleEdit
 from bpengine.maths.terms import Quantity
 from bpengine.schema import Count, Model
-from bpengine.step.notation import USUAL, Notation, NotationName, notation_of
+from bpengine.step.notation import Notation
+from bpengine.step.notations import USUAL, NotationName, notation_of
 from bpengine.step.phases import phase_of
 
 LEAVE_THE_REMARK = (

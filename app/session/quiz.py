@@ -32,7 +32,8 @@ from app.teaching.practice import Subject, phase_in, practised, problem_of
 from app.teaching.questions import GateValue, Value
 from bpengine import Experiment, Formula, InputError, Run, limits
 from bpengine.step.mistakes import Mistake
-from bpengine.step.notation import NOTATIONS, Notation
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NOTATIONS
 
 # A class can check no more weights and biases than these for a mistake.
 MOST_TO_CHECK = 60

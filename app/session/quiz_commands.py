@@ -9,7 +9,7 @@ from app.teaching.questions import AnyValue
 from bpengine import limits
 from bpengine.schema import Count
 from bpengine.step.mistakes import Mistake
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 ExerciseNumber = Annotated[int, Field(strict=True, ge=1, le=limits.SEED)]
 

@@ -12,7 +12,8 @@ from app.teaching.questions import Value
 from bpengine import InputError, Trace
 from bpengine.errors import N_
 from bpengine.step.mistakes import GATE_MISTAKES, MISTAKES, Description, GateMistake, Mistake
-from bpengine.step.notation import NOTATIONS, USUAL, Notation, NotationName
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NOTATIONS, USUAL, NotationName
 from bpengine.step.working import Working, without_noise
 
 Outcome = Literal["right", "follows", "mistake", "unchanged", "close", "wrong"]

@@ -16,7 +16,8 @@ from bpengine.errors import N_
 from bpengine.maths.terms import Name, Quantity
 from bpengine.numerals import read_number
 from bpengine.step.explanations import Book
-from bpengine.step.notation import NOTATIONS, Notation
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NOTATIONS
 from bpengine.step.phases import Phase, phase_of, phases
 from bpengine.step.working import Working, without_noise
 

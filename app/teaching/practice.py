@@ -10,7 +10,8 @@ from app.teaching.questions import AnyValue, GateValue, Value
 from bpengine import Formula, InputError, Trace
 from bpengine.formula.writing import derivative, symbols
 from bpengine.step.explanations import Book
-from bpengine.step.notation import Notation, NotationName
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NotationName
 from bpengine.step.phases import phase_of
 
 Subject = Formula | Trace

@@ -21,7 +21,7 @@ from bpengine.printing.drawing import draw
 from bpengine.printing.key import Key, is_exact
 from bpengine.runs import files
 from bpengine.step.mistakes import GATE_MISTAKES, MISTAKES
-from bpengine.step.notation import NotationName, notation_of
+from bpengine.step.notations import NotationName, notation_of
 from bpengine.step.working import without_noise
 
 VARIANTS = 300

@@ -14,7 +14,7 @@ from bpengine.formula.experiment import Formula
 from bpengine.runs.experiment import Experiment
 from bpengine.runs.run import Run
 from bpengine.step.mistakes import GateMistake, Mistake
-from bpengine.step.notation import NOTATIONS
+from bpengine.step.notations import NOTATIONS
 from bpengine.step.working import Working
 
 

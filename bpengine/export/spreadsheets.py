@@ -10,7 +10,8 @@ from bpengine.data.encoding import Encoding
 from bpengine.errors import InputError
 from bpengine.maths.terms import Name, Quantity
 from bpengine.runs.experiment import Measurement
-from bpengine.step.notation import Notation, default_notation, notation_of
+from bpengine.step.notation import Notation
+from bpengine.step.notations import default_notation, notation_of
 from bpengine.step.trace import FIELDS, Trace
 from bpengine.step.wiring import Parameter
 from bpengine.step.working import without_noise

@@ -11,7 +11,7 @@ from bpengine.printing import markup
 from bpengine.printing.drawing import BOX_HEIGHT, BOX_WIDTH, WIDTH, Box, draw, weights_into
 from bpengine.printing.key import Key, Line
 from bpengine.printing.markup import Curve, note, tag, text
-from bpengine.step.notation import notation_of
+from bpengine.step.notations import notation_of
 from bpengine.step.shorthand import line
 from bpengine.step.trace import Trace
 from bpengine.step.working import without_noise

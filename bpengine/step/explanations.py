@@ -20,6 +20,7 @@ from bpengine.maths.terms import (
     substituted,
 )
 from bpengine.step.notation import Notation
+from bpengine.step.notations import for_matrices
 from bpengine.step.rules import Rules, rules_for, unfolded
 from bpengine.step.set_up import Training
 from bpengine.step.shorthand import line
@@ -135,7 +136,7 @@ class Book:
 
         def equation(left: Quantity) -> Equation:
             rule = unfolded(rules[left], rules, arriving)
-            return Equation(left, [self.notation.of_matrices.written(left, rule, rules)])
+            return Equation(left, [for_matrices(self.notation).written(left, rule, rules)])
 
         yield "sum", Explanation(_FORWARD, [equation(z)])
         yield (

@@ -7,7 +7,7 @@ from app.teaching.questions import Value
 from bpengine import InputError, Run, load
 from bpengine.numerals import read_number as parse
 from bpengine.step.mistakes import MISTAKES
-from bpengine.step.notation import NOTATIONS
+from bpengine.step.notations import NOTATIONS
 from bpengine.step.working import Working
 
 ACTIVATION, ERROR, DELTA, WEIGHT, BIAS = (

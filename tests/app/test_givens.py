@@ -12,7 +12,7 @@ from app.teaching.poll import Poll
 from app.teaching.questions import Value
 from bpengine import EXAMPLES, Parameter, Run, load
 from bpengine.numerals import read_number
-from bpengine.step.notation import NOTATIONS, notation_of
+from bpengine.step.notations import NOTATIONS, notation_of
 from tests.networks import TANGLED, WIRED
 
 FUNCTIONS = {

@@ -16,7 +16,7 @@ from app.teaching.worksheet_formula import variants_of
 from bpengine import InputError, Run, load
 from bpengine.printing.key import Key
 from bpengine.step.mistakes import MISTAKES
-from bpengine.step.notation import NOTATIONS, notation_of
+from bpengine.step.notations import NOTATIONS, notation_of
 from tests.engine.test_wiring import EXERCISES
 from tests.networks import TANGLED, WIRED
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bpengine import InputError, Parameter, Run, Timeline, limits, load
 from bpengine.data import SampleEdit
 from bpengine.runs.files import dumps, parse
-from bpengine.runs.timeline import CHECKPOINT_BYTES, CURVE_POINTS
+from bpengine.runs.record import CHECKPOINT_BYTES, CURVE_POINTS
 
 WEIGHT = Parameter(1, 0, 1)
 

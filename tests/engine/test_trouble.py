@@ -8,7 +8,7 @@ from bpengine.work import finish
 
 CORNERS = [[1, 0], [1, 1], [0, 1], [0, 0]]
 DRAWN = {"weights": None, "biases": None}
-MEANT_TO_FAIL = {"delta-rule-xor", "local-minimum"}
+MEANT_TO_FAIL = {"overfitting", "delta-rule-xor", "local-minimum"}
 DIGITS = {"mnist", "vanishing"}
 
 

@@ -35,8 +35,8 @@ def numbers_in(document):
     yield from ((skip, "weight") for skip in document["skips"])
 
 
-def costs_by_the_file(document, x, y, cost):
-    """Neuron by neuron, from nothing but the file. It takes complex numbers too."""
+def costs_by_the_file(document, x, y, cost, masks):
+    """Neuron by neuron, from nothing but the file and which neurons are off."""
     values = [x]
     for layer, matrix in enumerate(document["weights"], 1):
         z = np.zeros((len(x), len(matrix)), complex)
@@ -47,6 +47,8 @@ def costs_by_the_file(document, x, y, cost):
             if skip["to"][0] == layer:
                 z[:, skip["to"][1]] += skip["weight"] * values[skip["from"][0]][:, skip["from"][1]]
         values.append(FUNCTIONS[document["activations"][layer - 1]](z))
+        if masks[layer - 1] is not None:
+            values[-1] = values[-1] * (masks[layer - 1] > 0) / (1 - document["dropout"][layer - 1])
     return cost_of(z, y, document["activations"][-1], cost)
 
 
@@ -55,19 +57,20 @@ def costs_by_the_file(document, x, y, cost):
 def test_random_wirings_against_complex_step(run):
     trace, document = run.peek(), json.loads(files.dumps(run.set_up()))["network"]
     x, y, training = trace.inputs, trace.targets, run.training
+    masks = [layer.mask for layer in trace.layers]
     total = np.mean if training.reduction == "mean" else np.sum
-    assert trace.cost == pytest.approx(total(costs_by_the_file(document, x, y, training.cost)).real)
+    assert trace.cost == pytest.approx(total(costs_by_the_file(document, x, y, training.cost, masks)).real)
     expected = []
     for holder, key in numbers_in(document):
         if (value := holder[key]) is None:
             expected.append(0)
             continue
         holder[key] = value + 1e-30j
-        expected.append(total(costs_by_the_file(document, x, y, training.cost)).imag * 1e30)
+        expected.append(total(costs_by_the_file(document, x, y, training.cost, masks)).imag * 1e30)
         holder[key] = value
     np.testing.assert_allclose(trace.gradient, expected, rtol=1e-10, atol=1e-12)
     for neuron, unit in enumerate(np.eye(x.shape[1])):
-        nudged = costs_by_the_file(document, x + 1e-30j * unit, y, training.cost)
+        nudged = costs_by_the_file(document, x + 1e-30j * unit, y, training.cost, masks)
         np.testing.assert_allclose(trace.input_error[:, neuron], nudged.imag * 1e30, rtol=1e-10, atol=1e-12)
 
 

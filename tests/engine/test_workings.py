@@ -11,7 +11,7 @@ from bpengine import Run, load
 from bpengine.maths.terms import OF_NEURONS, Constant, Quantity, substituted
 from bpengine.step.derivations import derivations
 from bpengine.step.explanations import Book
-from bpengine.step.notation import NOTATIONS, notation_of
+from bpengine.step.notations import NOTATIONS, for_matrices, notation_of
 from bpengine.step.phases import phase_of, phases
 from bpengine.step.working import Working, without_noise
 from tests.networks import NUMBERED, runs
@@ -33,7 +33,7 @@ def test_every_working_in_every_notation_gives_the_engines_number(run):
         for layer in range(1, len(trace.layers) + 1):
             for _, explanation in book.explanations(layer):
                 lines += [(left, line) for left, own in explanation.equations for line in own]
-            if notation.of_matrices is notation:
+            if for_matrices(notation) is notation:
                 lines += [
                     (left, own) for _, told in book.in_matrices(layer) for left, (own,) in told.equations
                 ]

@@ -6,7 +6,7 @@ from app.server.live.room import Room
 from bpengine import Timeline, limits
 from bpengine.data import InlineData, NamedData, TableData
 from bpengine.maths.optimisers import OPTIMISERS
-from bpengine.runs.timeline import CHECKPOINT_BYTES, CURVE_POINTS
+from bpengine.runs.record import CHECKPOINT_BYTES, CURVE_POINTS
 from bpengine.step.workspace import MATRICES
 
 # The curves and the parts of any room.

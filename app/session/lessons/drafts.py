@@ -11,7 +11,8 @@ from app.teaching.questions import AnyValue, GateValue, Value
 from bpengine import InputError
 from bpengine.formula.writing import derivative, symbols
 from bpengine.schema import named_errors
-from bpengine.step.notation import Notation, notation_of
+from bpengine.step.notation import Notation
+from bpengine.step.notations import notation_of
 from bpengine.step.phases import phase_of, phases
 
 MOST_OFFERS = 6

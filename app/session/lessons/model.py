@@ -13,7 +13,7 @@ from bpengine import InputError
 from bpengine.runs.formats import Format
 from bpengine.schema import Model
 from bpengine.step.architecture import Place
-from bpengine.step.notation import USUAL, NotationName
+from bpengine.step.notations import USUAL, NotationName
 from bpengine.step.set_up import Training
 
 LESSONS: Format[dict[str, Any]] = Format()

@@ -19,7 +19,7 @@ from app.session.player import Trial
 from bpengine import Experiment, InputError, Run, Timeline
 from bpengine.formula.descent import descend
 from bpengine.runs import files
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 Commands = list[dict[str, Any]]
 

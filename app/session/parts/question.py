@@ -14,7 +14,8 @@ from bpengine.errors import N_
 from bpengine.maths.terms import Name, Quantity, leaves
 from bpengine.step.explanations import Book
 from bpengine.step.mistakes import MISTAKES
-from bpengine.step.notation import Notation, NotationName
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NotationName
 from bpengine.step.wiring import Wiring
 from bpengine.step.working import Working
 

@@ -18,7 +18,8 @@ from bpengine.maths.starts import STARTS
 from bpengine.maths.terms import Activated, Captioned, Constant, Operation, Over, Quantity, Term
 from bpengine.step.derivations import Subject, derivations
 from bpengine.step.explanations import Book, Explanation
-from bpengine.step.notation import NOTATIONS, SIGNED, Notation, NotationName
+from bpengine.step.notation import SIGNED, Notation
+from bpengine.step.notations import NOTATIONS, NotationName
 from bpengine.step.set_up import Training
 from bpengine.step.wiring import Wiring
 

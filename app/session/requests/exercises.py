@@ -11,7 +11,7 @@ from app.session.requests.errand import JSON_BYTES, Errand
 from app.teaching.own_working import GateSheet, Sheet
 from bpengine import Timeline
 from bpengine.schema import Model
-from bpengine.step.notation import NotationName, notation_of
+from bpengine.step.notations import NotationName, notation_of
 
 # What the form has room for: in a layer, and in all.
 TYPED_NEURONS, TYPED_SAMPLES = 12, 30

@@ -11,7 +11,7 @@ from bpengine import Experiment, limits
 from bpengine.data import InlineData, TableData
 from bpengine.export import Format, autograd_script, export_network, history_csv, trace_csv
 from bpengine.runs import files
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 BYTES_A_NUMBER = 10
 

@@ -12,7 +12,7 @@ from app.session.parts.flow import describe_flow
 from app.session.requests.errand import JSON_BYTES, Content, Errand
 from app.session.wire import encode
 from bpengine import InputError
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 
 async def keep_screen(errand: Errand, notation: NotationName, lang: Language = "en") -> dict[str, Any]:

@@ -14,7 +14,7 @@ from app.teaching.practice import problem_of
 from app.teaching.questions import AnyValue
 from bpengine.numerals import read_number
 from bpengine.schema import Count, Model
-from bpengine.step.notation import NotationName
+from bpengine.step.notations import NotationName
 
 QUICK_REBUILDS = 3
 SHEET_BYTES = 30_000

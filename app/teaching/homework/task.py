@@ -18,7 +18,8 @@ from bpengine.data import InlineData
 from bpengine.runs import files
 from bpengine.runs.formats import Format
 from bpengine.schema import Model, Positive, named_errors
-from bpengine.step.notation import Notation, NotationName, notation_of
+from bpengine.step.notation import Notation
+from bpengine.step.notations import NotationName, notation_of
 
 QUESTIONS = 12
 # A variant in which a chosen question would be unfair gives way to another.

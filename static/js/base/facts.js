@@ -9,7 +9,7 @@
  * @typedef {import("../step/reading.js").Name} Name
  * @typedef {{ label: string, letter: string, definition: number | any[], flatBelow: number }} Activation
  * @typedef {NonNullable<View["notation"]>} NotationName
- * @typedef {object} Notation As bpengine/step/notation.py has it, in this language.
+ * @typedef {object} Notation As bpengine/step/notations.py has it, in this language.
  * @property {string} label
  * @property {Record<Name, string>} symbols
  * @property {"delta" | "arriving"} error

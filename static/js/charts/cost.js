@@ -9,13 +9,13 @@ import { palette } from "../base/theme.js";
 import { look, send } from "../room/connection.js";
 import { fast, part, plain, setup, status, stepping, view } from "../room/state.js";
 import { enlargeable } from "../views/enlarging.js";
-import { choice, dropDownMenu, jobProgress, menuItem } from "../views/widgets.js";
+import { choice, dropDownMenu, icon, jobProgress, menuItem } from "../views/widgets.js";
 import { lineChart, plotted } from "./plot.js";
 import { ownName, rivalItems, rivals } from "./rivals.js";
 
 /** @import { Line } from "./plot.js" */
 
-const RISEN = 1.15;
+const [RISEN, ROOM_FOR_TOOLS] = [1.15, 500];
 const [box, large] = [measured(), enlargeable("cost")];
 const curves = part("curves");
 
@@ -100,14 +100,17 @@ function scrubber() {
 function tools() {
   if (stepping.value || plain.value) return "";
   if (status.value.jobs.some(({ name }) => name === "race")) return jobProgress("race");
+  const [pin, hasRoom] = [() => send({ type: "pin" }), box.size.value.width > ROOM_FOR_TOOLS];
   const items = () => {
     const step = best.value?.step;
-    return html`${
-      step ? menuItem(t("Back to the best test cost"), () => send({ type: "seek", step })) : ""
-    }${rivalItems()}`;
+    return [
+      hasRoom ? "" : menuItem(t("Pin this run"), pin),
+      step ? menuItem(t("Back to the best test cost"), () => send({ type: "seek", step })) : "",
+      rivalItems(),
+    ];
   };
-  return html`<button class="link" @click=${() => send({ type: "pin" })}>${t("Pin this run")}</button>
-    ${dropDownMenu("compare", t("Compare"), t("Compare"), items)}`;
+  return html`${hasRoom ? html`<button class="link" @click=${pin}>${t("Pin this run")}</button>` : ""}
+    ${dropDownMenu("compare", t("Compare"), hasRoom ? t("Compare") : icon("more"), items)}`;
 }
 
 function title() {

@@ -1,4 +1,4 @@
-// The notation on show. Its symbols and signs are data, from bpengine/step/notation.py.
+// The notation on show. Its symbols and signs are data, from bpengine/step/notations.py.
 
 import { computed } from "@preact/signals-core";
 import { facts } from "../base/facts.js";
