@@ -3,6 +3,8 @@
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -21,9 +23,7 @@ SYSTEMS = [
 ]
 
 
-@pytest.mark.parametrize("python", PYTHONS)
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_everything_has_a_wheel(system, python):
+def resolve_for(system, python):
     def resolve(requirements, *options):
         command = [find_uv_bin(), "pip", "compile", "-", "--python", sys.executable, "--no-python-downloads"]
         command += ["--python-platform", system, "--python-version", python, *options]
@@ -32,5 +32,18 @@ def test_everything_has_a_wheel(system, python):
         return result.stdout
 
     # `make run` takes the pinned releases. `uv tool` and pipx take the latest, whether it has a wheel or not.
-    resolve(REQUIREMENTS, "--only-binary", ":all:", "--constraints", ROOT / "constraints.txt")
-    resolve(resolve(REQUIREMENTS), "--only-binary", ":all:")
+    pinned = resolve(REQUIREMENTS, "--only-binary", ":all:", "--constraints", ROOT / "constraints.txt")
+    return pinned, resolve(resolve(REQUIREMENTS), "--only-binary", ":all:")
+
+
+@pytest.fixture(scope="module")
+def resolved():
+    """Side by side, as most of the time goes to waiting for the index."""
+    with ThreadPoolExecutor(5) as threads:
+        yield {each: threads.submit(resolve_for, *each) for each in product(SYSTEMS, PYTHONS)}
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_everything_has_a_wheel(resolved, system, python):
+    assert all("numpy==" in pins for pins in resolved[system, python].result())

@@ -50,9 +50,11 @@ class Givens:
         """The families whose rules it takes."""
         self.result = working.number(self._opened(asked))
         """What comes of these numbers."""
-        whole = (
-            {} if self.rests else dict.fromkeys(s for given in self.numbers for s in self._siblings(given))
-        )
+        whole: dict[Quantity, None] = {}
+        for sibling in (each for given in self.numbers if not self.rests for each in self._siblings(given)):
+            whole[sibling] = None
+            if len(whole) > WHOLE_LAYERS:
+                break
         if 0 < len(whole) <= WHOLE_LAYERS:
             self.numbers = {quantity: self._read(quantity) for quantity in whole}
         self.rests = list(dict.fromkeys(self.rests))
