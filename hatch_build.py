@@ -21,6 +21,7 @@ VENDOR = ROOT / "static" / "vendor"
 LICENCES = {
     "lit-html": "lit-html/LICENSE",
     "signals-core": "@preact/signals-core/LICENSE",
+    "plotly-basic": "plotly.js-basic-dist-min/LICENSE",
     "inter": "inter-ui/LICENSE.txt",
     "stix-two-math": "@fontsource/stix-two-math/LICENSE",
 }
@@ -67,6 +68,7 @@ def fill_vendor() -> None:
     fetch_packages()
     shutil.rmtree(VENDOR, ignore_errors=True)
     VENDOR.mkdir()
+    shutil.copyfile(PACKAGES / "plotly.js-basic-dist-min/plotly-basic.min.js", VENDOR / "plotly-basic.js")
     for name, source in LICENCES.items():
         shutil.copyfile(PACKAGES / source, VENDOR / f"{name}.LICENSE.txt")
     write_fonts()

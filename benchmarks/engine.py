@@ -23,6 +23,7 @@ from benchmarks.peers import PEERS, Learner, Problem
 from bpengine.arrays import Matrix, Vector
 from bpengine.data import InlineData
 from bpengine.maths.optimisers import Memory
+from bpengine.runs.files import load_network
 from bpengine.step import loops
 from bpengine.step.architecture import Architecture
 from bpengine.step.learning import Position, learn, warm_up
@@ -37,9 +38,13 @@ CASES = [
     ("2-8×6-1", [2, *[8] * 6, 1], "sigmoid", 250, 10, 1),
     ("2-16-16-1", [2, 16, 16, 1], "sigmoid", 250, 10, 1),
     ("64-30-10", [64, 30, 10], "sigmoid", 1000, 10, 1),
+    ("600-40-10", [600, 40, 10], "sigmoid", 1000, 10, 1),
     ("784-30-10", [784, 30, 10], "sigmoid", 1000, 10, 1),
+    ("`mnist`", [784, 30, 10], "sigmoid", 2000, 10, 1),
     ("4-7-3", [4, 7, 3], "tanh", 120, 5, 1),
     ("7-13-9-5-2", [7, 13, 9, 5, 2], "relu", 340, 17, 1),
+    ("450-64-7", [450, 64, 7], "tanh", 960, 8, 1),
+    ("1000-25-25-4", [1000, 25, 25, 4], "relu", 960, 12, 1),
     ("2-12-12-1", [2, 12, 12, 1], "tanh", 300, 300, 1),
     ("196-100-10", [196, 100, 10], "relu", 1280, 64, 1),
     ("XOR 2-2-1", [2, 2, 1], "sigmoid", 4, 1, 1),
@@ -56,7 +61,16 @@ def make_problem(layers: list[int], hidden: str, samples: int, batch_size: int, 
     activations = [hidden] * (len(layers) - 2) + ["sigmoid"]
     architecture = Architecture.model_validate({"layers": layers, "activations": activations})
     networks = [Network.start(architecture, seed) for seed in range(seeds)]
-    return Problem(networks, x.copy(), y.copy(), batch_size, learning_rate=0.05)
+    return Problem(networks, x.copy(), y.copy(), batch_size, learning_rate=0.05, l2=0)
+
+
+def with_digits(problem: Problem) -> Problem:
+    """The example's own pictures and its L2 penalty."""
+    example, count = load_network("mnist"), len(problem.x)
+    digits = example.data.build()
+    return problem._replace(
+        x=digits.inputs[:count].copy(), y=digits.targets[:count].copy(), l2=example.training.l2
+    )
 
 
 def backflow(problem: Problem) -> Learner:
@@ -65,6 +79,7 @@ def backflow(problem: Problem) -> Learner:
         cost="cross_entropy",
         learning_rate=problem.learning_rate,
         batch_size=problem.batch_size,
+        l2=problem.l2,
         shuffle=False,
     )
 
@@ -150,7 +165,8 @@ def main(rounds: int = 5, only: Annotated[str, typer.Option(help="Part of a netw
     table = Table(*headings, box=box.MARKDOWN)
     for name, layers, hidden, samples, batch_size, seeds in CASES:
         if only in name:
-            rates, difference = compare(make_problem(layers, hidden, samples, batch_size, seeds), rounds)
+            problem = make_problem(layers, hidden, samples, batch_size, seeds)
+            rates, difference = compare(with_digits(problem) if "mnist" in name else problem, rounds)
             cells = [f"{rate / 1000:,.{0 if rate > 1e4 else 1}f}" for rate in rates.values()]
             ratio = rates["Backflow"] / rates["JAX"]
             table.add_row(name, hidden, str(batch_size), *cells, f"{ratio:.1f}", f"{difference:.0e}")

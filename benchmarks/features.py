@@ -21,11 +21,13 @@ from pathlib import Path
 import numpy as np
 
 from app.cli.engine import prepare_engine
+from app.session import rivals
 from app.session.requests import own_tables
 from app.teaching import worksheet
 from benchmarks.harness import Page
 from bpengine import Timeline, save
 from bpengine.analysis import gradient_check, landscape, sweep
+from bpengine.analysis.histograms import histograms
 from bpengine.data import TableData
 from bpengine.export import export, trace_csv
 from bpengine.runs.files import load_network
@@ -80,6 +82,10 @@ def in_library(case: Case) -> Times:
         "Open": lambda: Timeline(load_network(case.saved)),
         "Rewind halfway": lambda: run.seek(run.position.step // 2),
         "Landscape": lambda: finish(landscape.landscape(run, *landscape.steepest_pair(run))),
+        "Histograms": lambda: histograms(run),
+        "Race the optimisers": lambda: finish(
+            rivals.racing(run, dict(enumerate(rivals.other_optimisers(run))), EPOCHS, ())
+        ),
         "Check all gradients": lambda: finish(gradient_check.check_all(run)),
         "Seed runs": lambda: finish(sweep.run_seeds(run.set_up(run.start), SEEDS, EPOCHS, dataset)),
         "Export NumPy": lambda: export(run, "numpy"),
@@ -128,11 +134,22 @@ def requests(case: Case, page: Page, by_hand: Page) -> Iterator[tuple[str, Calla
         await page.send(kind, **fields)
         await page.until(kind.encode(), bool)
 
+    async def count() -> None:
+        await page.send("look", changes={"panel": "histograms"})
+        await page.until(b"histograms", bool)
+        await page.send("look", changes={"panel": "prediction"})
+
+    async def race() -> None:
+        await page.send("race", epochs=EPOCHS)
+        await page.until(b"rivals", bool)
+
     yield "Import a table", bring_table
     yield "Open", partial(page.post, "open", saved)
     yield "Save", partial(page.post, "save", b"")
     yield "Rewind halfway", rewind
     yield "Landscape", partial(study, "landscape")
+    yield "Histograms", count
+    yield "Race the optimisers", race
     yield "Check all gradients", partial(study, "check")
     yield "Seed runs", partial(study, "sweep", over="seeds", trials=SEEDS, epochs=EPOCHS)
     yield "Export NumPy", partial(page.post, "export/numpy", b"")

@@ -72,11 +72,17 @@ def opened(browser: Browser, address: str, slowdown: int = 1) -> Iterator[Page]:
 
 
 def first_drawing(browser: Browser, url: str) -> Iterator[tuple[str, str]]:
-    """In Czech, whose page is the largest."""
-    loads: list[dict[str, Any]] = []
-    for _ in range(5):
-        with opened(browser, f"{url}?lang=cs", slowdown=4) as page:
-            loads.append(page.evaluate("window.drawn"))
+    def loads_of(query: str, slowdown: int) -> Iterator[dict[str, Any]]:
+        for _ in range(7):
+            with opened(browser, url + query, slowdown) as page:
+                yield page.evaluate("window.drawn")
+
+    yield (
+        "First drawing of `circle`",
+        f"{statistics.median(each['ms'] for each in loads_of('?example=circle', 1)):.0f} ms",
+    )
+    # In Czech, whose page is the largest.
+    loads = [*loads_of("?lang=cs", slowdown=4)]
     yield "Transfer until the network is drawn", f"{max(each['bytes'] for each in loads) / 1000:.0f} kB"
     yield "Time until then, CPU slowed 4×", f"{statistics.median(each['ms'] for each in loads) / 1000:.2f} s"
 

@@ -34,6 +34,7 @@ class Problem(NamedTuple):
     y: Matrix
     batch_size: int
     learning_rate: float
+    l2: float
 
     @property
     def batches(self) -> int:
@@ -67,6 +68,8 @@ def with_jax(problem: Problem) -> Learner:
         # Starting from δ = a − y spares JAX the cost's logarithms, as Backflow is spared them.
         z, backward = jax.vjp(lambda now: _last_z(now, hidden, x), layers)
         (gradient,) = backward((jax.nn.sigmoid(z) - y) / len(x))
+        if problem.l2:
+            gradient = [(gw + problem.l2 * w, gb) for (gw, gb), (w, _) in zip(gradient, layers, strict=True)]
         return jax.tree.map(lambda w, g: w - problem.learning_rate * g, layers, gradient), None
 
     def train(layers: Any, batches: Any, epochs: Any) -> Any:
@@ -92,7 +95,7 @@ def with_scikit_learn(problem: Problem) -> Learner:
         first.layers[1:-1],
         activation=first.activations[0].replace("sigmoid", "logistic"),
         solver="sgd",
-        alpha=0,
+        alpha=problem.l2 * problem.batch_size,
         momentum=0,
         batch_size=problem.batch_size,
         learning_rate_init=problem.learning_rate,
@@ -117,7 +120,9 @@ def with_pytorch(problem: Problem) -> Learner:
 
     def train(network: Network, epochs: int) -> Vector:
         layers = [[torch.tensor(part, requires_grad=True) for part in layer] for layer in _layers(network)]
-        optimiser = torch.optim.SGD([part for layer in layers for part in layer], problem.learning_rate)
+        weights, biases = zip(*layers, strict=True)
+        groups = [{"params": weights, "weight_decay": problem.l2}, {"params": biases}]
+        optimiser = torch.optim.SGD(groups, problem.learning_rate)
         for x, y in list(zip(xs, ys, strict=True)) * epochs:
             optimiser.zero_grad()
             z = _last_z(layers, hidden, x)
@@ -147,6 +152,8 @@ def with_numpy(problem: Problem) -> Learner:
             delta = a.pop() - y
             for w, b in reversed(layers):
                 w_gradient, b_gradient = a[-1].T @ delta / len(x), delta.mean(axis=0)
+                if problem.l2:
+                    w_gradient += problem.l2 * w
                 if len(a) > 1:
                     delta = delta @ w.T * slope(a.pop())
                 w -= problem.learning_rate * w_gradient

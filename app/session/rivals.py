@@ -128,17 +128,18 @@ def racing(
 
 def _at_a_fitting_rate(experiment: Experiment, dataset: Dataset, epochs: int, tries: int) -> Work[Timeline]:
     """With a third of the rate, again and again, while that ends no better than guessing."""
-    training, tried = experiment.training, []
+    training, best = experiment.training, list[Timeline]()
     for _ in range(tries):
-        tried.append(runner := Timeline(experiment.replace(training=training), dataset))
+        runner = Timeline(experiment.replace(training=training), dataset)
         goal = Goal(epochs, training.target_cost)
         # Early steps each add a point to the curves, and take much longer.
         while not runner.advance(min(runner.steps_in(SLICE_WORK), 1 + runner.last_step // 100), goal):
             yield runner.epochs / epochs
         if mark(runner).share < NO_BETTER:
             return runner
+        best = [min([*best, runner], key=lambda each: each.score().cost)]
         training = training.replace(learning_rate=float(f"{training.learning_rate / 3:.2g}"))
-    return min(tried, key=lambda each: each.score().cost)
+    return best[0]
 
 
 def _varied(start: Experiment, changes: Changes) -> Experiment:

@@ -172,7 +172,8 @@ class Book:
             named = Captioned(self.rules[arriving], N_("the miss") if is_output else N_("arriving error"))
             longer = substituted(self.rules[error], lambda leaf: named if leaf == arriving else leaf)
             equation.lines.insert(0, self.written(error, longer))
-        if self.wiring.dropout_of(layer) and error != arriving:
+        # Where the error comes before the slope, the factor in its working is the next layer's.
+        if self.wiring.dropout_of(layer + (error == arriving)):
             return Explanation(_DROPPED_ERROR, [equation])
         of_output = sentences.get(f"output, {self.training.cost}", sentences["output"])
         return Explanation(of_output if is_output else sentences["hidden"], [equation])

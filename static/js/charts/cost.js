@@ -5,13 +5,13 @@ import { html } from "lit-html";
 import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
 import { island, measured, mounted } from "../base/reactive.js";
-import { palette } from "../base/theme.js";
+import { narrow, palette } from "../base/theme.js";
 import { look, send } from "../room/connection.js";
 import { fast, part, plain, setup, status, stepping, view } from "../room/state.js";
 import { enlargeable } from "../views/enlarging.js";
 import { choice, dropDownMenu, icon, jobProgress, menuItem } from "../views/widgets.js";
 import { lineChart, plotted } from "./plot.js";
-import { ownName, rivalItems, rivals } from "./rivals.js";
+import { legendOf, ownName, rivalItems, rivals } from "./rivals.js";
 
 /** @import { Line } from "./plot.js" */
 
@@ -127,11 +127,15 @@ function meanCost() {
   return format((comparesTests.value ? test_cost : cost) ?? NaN, fast.value ? 2 : 3);
 }
 
+// A phone's chart has no room for names beside its lines.
+const legend = () => narrow.value ? legendOf(rivals.value) : "";
+
 export const costChart = () =>
   html`
     <section class="card chart" aria-label=${t("Mean cost")} ${mounted(large.follow)}>
       <div class="card-title">${island(title)}${island(tools)}<b data-mean-cost>${island(meanCost)}</b>${large
         .button()}</div>
       <div class="plot" ${mounted(box.track)}><div ${mounted(plot)}></div>${island(scrubber)}</div>
+      ${island(legend)}
     </section>
   `;

@@ -17,23 +17,28 @@ import { shortened, textWidth } from "../network/text.js";
 const LOAD_AFTER_MS = 400;
 const LINE_HEIGHT = 19;
 
-const plotly = signal(/** @type {typeof import("plotly.js") | null} */ (null));
-/** @type {number | undefined} */
-let loading;
-
-function load() {
+/** @param {string} name Of a script in static/vendor/. */
+function build(name) {
+  const plotly = signal(/** @type {typeof import("plotly.js") | null} */ (null));
   const onload = () => plotly.value = /** @type {any} */ (window).Plotly;
-  document.head.append(
-    Object.assign(document.createElement("script"), { src: "static/vendor/plotly.js", onload }),
-  );
+  const script = Object.assign(document.createElement("script"), { src: `static/vendor/${name}.js`, onload });
+  return {
+    plotly,
+    load: () => setTimeout(() => script.isConnected || document.head.append(script), LOAD_AFTER_MS),
+  };
 }
+
+// The whole of Plotly holds up a page for about a second, and only contours need it.
+const BUILDS = { lines: build("plotly-basic"), contours: build("plotly") };
 
 /**
  * For `mounted`.
  * @param {() => Figure | null} figure
+ * @param {keyof typeof BUILDS} kind
  */
-export const plotted = (figure) => (/** @type {HTMLElement} */ element) => {
-  loading ??= setTimeout(load, LOAD_AFTER_MS);
+export const plotted = (figure, kind = "lines") => (/** @type {HTMLElement} */ element) => {
+  const { plotly, load } = BUILDS[kind];
+  load();
   const config = /** @type {object} */ ({ staticPlot: true, showSendToCloud: false });
   /** @type {Promise<unknown> | undefined} */
   let drawn;

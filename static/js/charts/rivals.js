@@ -84,7 +84,15 @@ export const rivalsOn = (paths) =>
   );
 
 /** @type {(colour: string, name: string) => unknown} */
-export const keyed = (colour, name) => html`<span class="run" style="--hue: ${colour}">${name}</span>`;
+const keyed = (colour, name) => html`<span class="run" style="--hue: ${colour}"><i></i>${name}</span>`;
+
+/** @param {{ colour: string, name: string }[]} others Beside the run on show. */
+export function legendOf(others) {
+  const runs = [{ colour: palette.value.ink, name: ownName.value }, ...others];
+  return others.length
+    ? html`<p class="runs">${runs.map(({ colour, name }) => keyed(colour, name))}</p>`
+    : "";
+}
 
 export const rivalItems = () =>
   html`

@@ -11,6 +11,7 @@ const INSET_SHARPNESS = 4;
 const FONTS = { Inter: "inter", "STIX Two Math": "stix-two-math" };
 const SHAPE_STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray"];
 const TEXT_STYLES = ["fill", "font-size", "font-weight", "text-anchor"];
+const HALO_STYLES = ["stroke", "stroke-width", "stroke-linejoin", "paint-order"];
 // From the middle of Inter's line to its baseline. Slide programs ignore `dominant-baseline`.
 const BASELINE_EMS = 0.364;
 
@@ -113,7 +114,8 @@ export function mark(live) {
   const geometry = Array.from(live.attributes).filter(({ name }) =>
     !/^(class|style|role|tabindex|aria-|data-)/.test(name)
   );
-  const looks = { g: [], text: TEXT_STYLES, tspan: TEXT_STYLES }[live.tagName] ?? SHAPE_STYLES;
+  const text = style.stroke === "none" ? TEXT_STYLES : [...TEXT_STYLES, ...HALO_STYLES];
+  const looks = { g: [], text, tspan: TEXT_STYLES }[live.tagName] ?? SHAPE_STYLES;
   const copy = element(live.tagName, {
     ...Object.fromEntries(geometry.map(({ name, value }) => [name, value])),
     ...Object.fromEntries(looks.map((name) => [name, plain(style.getPropertyValue(name))])),

@@ -109,4 +109,4 @@ export const contours = plotted(() => {
     data: [/** @type {object} */ (contour)],
     layout: { ...dress(size, MARGIN), xaxis: axis(across, size.width), yaxis: axis(up, size.height) },
   };
-});
+}, "contours");

@@ -7,7 +7,7 @@ import { t } from "../base/i18n.js";
 import { format } from "../base/numbers.js";
 import { island, mounted } from "../base/reactive.js";
 import { palette, theme } from "../base/theme.js";
-import { keyed, ownName, rivals, rivalsOn } from "../charts/rivals.js";
+import { legendOf, rivals, rivalsOn } from "../charts/rivals.js";
 import { textWidth } from "../network/text.js";
 import { look, send } from "../room/connection.js";
 import { playing, selection, setup, view } from "../room/state.js";
@@ -119,14 +119,7 @@ function marks() {
   </svg>`;
 }
 
-function legend() {
-  const shown = rivalsOn(survey.value?.rivals ?? []);
-  return shown.length
-    ? html`<p class="runs">${keyed(palette.value.ink, ownName.value)} ${
-      shown.map(({ colour, name }) => keyed(colour, name))
-    }</p>`
-    : "";
-}
+const legend = () => legendOf(rivalsOn(survey.value?.rivals ?? []));
 
 function pickers() {
   if (!pair.value) return "";

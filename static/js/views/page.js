@@ -59,16 +59,24 @@ const hasHeadline = computed(() => welcoming.value && !(narrow.value && playing.
 const isSideBelow = computed(() => narrow.value && (hasHeadline.value || stepping.value || inLesson.value));
 
 // These are what the class looks at, so they take the stage's whole height.
+const wantsHeight = computed(() => ["landscape", "histograms"].includes(shownPanel.value));
 const isPanelTall = computed(() =>
-  ["landscape", "histograms"].includes(shownPanel.value) && hasPanel.value && !hasFormula.value &&
-  !narrow.value && !welcoming.value
+  wantsHeight.value && hasPanel.value && !hasFormula.value && !narrow.value && !welcoming.value
 );
 
+const sideKind = () =>
+  hasCostBeside.value
+    ? "with-chart"
+    : wantsHeight.value
+    ? "tall"
+    : hasManyClasses.value
+    ? "many-classes"
+    : "";
 const side = () =>
   hasPanel.value
-    ? html`<div class="side ${
-      hasCostBeside.value ? "with-chart" : hasManyClasses.value ? "many-classes" : ""
-    }">${island(panel)} ${hasCostBeside.value ? island(costChart) : ""}</div>`
+    ? html`<div class="side ${sideKind()}">${island(panel)} ${
+      hasCostBeside.value ? island(costChart) : ""
+    }</div>`
     : "";
 
 function bottom() {
