@@ -57,11 +57,13 @@ def weight_gradient(layer: Layer, before: Layer, m: int) -> None:
 @compiled
 def update(every: Parameters, settings: Settings) -> None:
     """Δw = −η ∂C/∂w, for all weights and biases at once. `maths/optimisers.py` has other ways."""
-    for i in each(len(every.w)):
-        step = -settings.eta * pull(every, i, settings)
-        if settings.momentum:
-            step += settings.momentum * faded(every.change[i])
-        move(every, i, step, settings)
+    if settings.momentum:
+        for i in each(len(every.w)):
+            carried = settings.momentum * faded(every.change[i])
+            move(every, i, -settings.eta * pull(every, i, settings) + carried, settings)
+    else:
+        for i in each(len(every.w)):
+            move(every, i, -settings.eta * pull(every, i, settings), settings)
 
 
 @compiled
@@ -69,8 +71,9 @@ def pull(every: Parameters, i: Any, settings: Settings) -> Any:
     """∂C/∂w, and for a weight what the L2 and L1 penalties add"""
     if not (settings.l1 or settings.l2):
         return every.gradient[i]
-    w, is_weight = every.w[i], every.is_weight[i]
-    return every.gradient[i] + is_weight * settings.l2 * w + is_weight * settings.l1 * np.sign(w)
+    w = every.is_weight[i] * every.w[i]
+    with_l2 = every.gradient[i] + settings.l2 * w
+    return with_l2 + settings.l1 * np.sign(w) if settings.l1 else with_l2
 
 
 @compiled
