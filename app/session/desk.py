@@ -183,7 +183,6 @@ class Desk:
         self.view = View(**self.view.model_dump(include=LASTING), panel=first_panel(example))
         if not is_variant:
             self.suggest(source_notation(example))
-        self.comparison.end_race()
         self.studies = Studies(self.player, self.comparison)
 
     def look(self, view: View) -> None:
@@ -220,7 +219,7 @@ class Desk:
             view=self.view,
             sweeps=player.sweeps,
             laid=player.laid,
-            rivals=self.comparison.rivals,
+            rivals=(*self.comparison.pinned, *player.race),
         )
 
     def recall(self, memo: DeskMemo) -> None:
@@ -231,7 +230,8 @@ class Desk:
             min(memo.phase, player.last_phase),
         )
         player.sweeps, player.speed, player.laid = memo.sweeps, memo.speed, memo.laid
-        self.comparison.rivals = memo.rivals
+        self.comparison.pinned = tuple(each for each in memo.rivals if not each.raced)
+        player.race = tuple(each for each in memo.rivals if each.raced)
         self.look(memo.view)
         if memo.playing:
             player.play(at_once=False)
@@ -258,7 +258,7 @@ class Desk:
             case commands.StartAt(axes=axes):
                 self._begin("restart", editing.started_at(timeline, command), example)
                 self.view = self.view.replace(axes=axes)
-                if race := self.comparison.last_race:
+                if race := self.comparison.last_race():
                     self.studies.begin(race, self.view)
             case commands.Reshape() | commands.ChangeLayer() | commands.AddLayer() | commands.AdjustInit():
                 self._begin("network", editing.reshaped(timeline, command))

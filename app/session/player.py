@@ -11,6 +11,7 @@ import numpy as np
 from app.session.commands import Pace
 from app.session.jobs import Job
 from app.session.laid import Laid
+from app.session.rivals import Rival
 from app.session.slices import slice_seconds
 from app.session.sweeps import FinishedSweep
 from app.session.undo import Deed, Entry, Situation, UndoStacks
@@ -65,6 +66,7 @@ class Player:
         self.trial: Trial | None = None
         self.seeking: Job[Any] | None = None
         self.sweeps: tuple[FinishedSweep, ...] = ()
+        self.race: tuple[Rival, ...] = ()
         self.stacks = UndoStacks()
         self.remark: Remark | None = None
         self.admit: Callable[[Timeline], None] = lambda timeline: None
@@ -181,8 +183,8 @@ class Player:
         self.admit(timeline)
         same_run = deed in ("settings", "parameter", "sample", "name")
         self.stacks.note(Entry(deed, self._situation(), timeline.last_step, draft))
-        sweeps = () if deed == "open" else self.sweeps
-        self._switch(Situation(timeline, example, self.phase if same_run else 0, sweeps))
+        sweeps, race = ((), ()) if deed == "open" else (self.sweeps, self.race)
+        self._switch(Situation(timeline, example, self.phase if same_run else 0, sweeps, race=race))
         self.edition += not same_run
 
     def lay(self, laid: Laid | None, deed: Deed | None = None, draft: int | None = None) -> None:
@@ -293,7 +295,7 @@ class Player:
         self.seeking = Job(journey(traveller), arrive)
 
     def _situation(self) -> Situation:
-        return Situation(self.timeline, self.example, self.phase, self.sweeps, self.laid)
+        return Situation(self.timeline, self.example, self.phase, self.sweeps, self.laid, self.race)
 
     def _return_to(self, entry: Entry, kind: Literal["undone", "redone"], steps: int = 0) -> None:
         self.pause()
@@ -304,6 +306,7 @@ class Player:
     def _switch(self, situation: Situation) -> None:
         self.timeline, self.example, self.sweeps = situation.timeline, situation.example, situation.sweeps
         self.laid, self.seeking, self.remark, self._steps_owed = situation.laid, None, None, 0
+        self.race = situation.race
         self._moved(None)
         self.phase = min(situation.phase, self.last_phase)
         if self.playing:

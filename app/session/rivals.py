@@ -12,9 +12,9 @@ import numpy as np
 from pydantic import Base64Bytes, model_validator
 
 from app.session import editing
-from app.session.commands import RIVALS
-from app.session.traits import Traits, data_of, shape_of, traits_of
-from bpengine import Experiment, InputError, Parameter, Timeline
+from app.session.digests import digest
+from app.session.traits import Traits, shape_of, traits_of
+from bpengine import Experiment, Parameter, Timeline
 from bpengine.analysis.remedies import mark
 from bpengine.analysis.trouble import NO_BETTER
 from bpengine.arrays import Matrix
@@ -23,6 +23,7 @@ from bpengine.maths.optimisers import OPTIMISERS
 from bpengine.runs.experiment import Measurement
 from bpengine.runs.run import Goal
 from bpengine.schema import Count, Model
+from bpengine.step.set_up import Training
 from bpengine.step.wiring import Wiring
 from bpengine.work import SLICE_WORK, Work, part
 
@@ -38,7 +39,9 @@ class Rival(Model):
     """It gives the colour, which stays when another rival goes."""
     traits: Traits
     raced: Changes | None
-    """How it differed from the run that it was trained to race. A pinned one has none."""
+    """Its settings, if it was trained for a race. A pinned one has none."""
+    origin: str
+    """Of the run that it raced."""
     curves: Base64Bytes
     """float64, a row per point: epoch, cost, test cost, and the first layer's sizes of δ and of Δw."""
     followed: list[Count]
@@ -52,7 +55,14 @@ class Rival(Model):
         return self
 
     @classmethod
-    def of(cls, run: Timeline, slot: int, axes: Iterable[Parameter], raced: Changes | None = None) -> Self:
+    def of(
+        cls,
+        run: Timeline,
+        slot: int,
+        axes: Iterable[Parameter],
+        raced: Changes | None = None,
+        origin: str = "",
+    ) -> Self:
         count = len(run.start)
         followed = [*range(count)] if count <= PATH_PARAMETERS else [*map(run.network.wiring.index, axes)]
         epochs, parameters = run.path(followed)
@@ -65,6 +75,7 @@ class Rival(Model):
             slot=slot,
             traits=traits_of(run),
             raced=raced,
+            origin=origin,
             curves=base64.b64encode(np.array(points, "<f8").tobytes()),
             followed=followed,
             path=base64.b64encode(path.clip(-1e30, 1e30).astype("<f4").tobytes()),
@@ -83,18 +94,10 @@ class Rival(Model):
         return path[:, [0, *(1 + self.followed.index(index) for index in indices)]].astype(float)
 
 
-def beside(run: Timeline, rivals: Iterable[Rival]) -> list[Rival]:
-    """Costs on other data cannot be compared, so a rival waits until its data is back."""
-    return [rival for rival in rivals if rival.traits["data"] == data_of(run)]
-
-
-def with_room(run: Timeline, rivals: Sequence[Rival], count: int) -> tuple[list[Rival], list[int]]:
-    """Those that stay, and slots for so many more. Only those that are waiting give way."""
-    staying = [*rivals] if len(rivals) + count <= RIVALS else beside(run, rivals)
-    free = sorted({*range(RIVALS)} - {rival.slot for rival in staying})
-    if len(free) < count:
-        raise InputError("Up to {limit} runs can be compared. Unpin some first.", limit=RIVALS + 1)
-    return staying, free[:count]
+def origin_of(run: Timeline) -> str:
+    """All that a race takes from the run, apart from its settings."""
+    traits = traits_of(run)
+    return digest(*(value for key, value in traits.items() if key not in (*Training.model_fields, "changed")))
 
 
 def other_optimisers(run: Timeline) -> list[Changes]:
@@ -109,7 +112,7 @@ def racing(
     run: Timeline, runs: dict[int, Changes], epochs: int | None, axes: Sequence[Parameter]
 ) -> Work[list[Rival]]:
     """Trains one for each slot, from this run's start. Changes that do not fit are refused at once."""
-    start, dataset = editing.at_start(run), run.original_dataset
+    start, dataset, origin = editing.at_start(run), run.original_dataset, origin_of(run)
     experiments = {slot: _varied(start, changes) for slot, changes in runs.items()}
     total = epochs or run.training.epochs or math.ceil(run.epochs) or RACE_EPOCHS
 
@@ -120,7 +123,8 @@ def racing(
             tries = RATES_TRIED if "optimizer" in runs[slot] and "learning_rate" not in runs[slot] else 1
             running = _at_a_fitting_rate(experiment, dataset, total, tries)
             runner = yield from part(running, len(rivals) / len(runs), 1 / len(runs))
-            rivals.append(Rival.of(runner, slot, axes, runs[slot]))
+            settings = runs[slot] | runner.training.model_dump(exclude={"epochs"})
+            rivals.append(Rival.of(runner, slot, axes, settings, origin))
         return rivals
 
     return work()

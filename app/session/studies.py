@@ -92,7 +92,7 @@ class Studies:
     def _follow_run(self) -> None:
         if self._edition != self._player.edition:
             self._edition, self._of_one_step = self._player.edition, {}
-            self.jobs = {name: job for name, job in self.jobs.items() if name in ("sweep", "race")}
+            self.jobs = {name: job for name, job in self.jobs.items() if name == "sweep"}
         if "sweep" in self.jobs and self._swept_basis not in self._present_bases():
             del self.jobs["sweep"]
 

@@ -64,6 +64,13 @@ def differences(runs: Sequence[Traits]) -> list[Traits]:
     names = []
     for run, its_like in zip(runs, alike, strict=True):
         own = {key: run[key] for key in keys if run[key] is not None}
+        # What several rivals all share is said of the run on show alone.
+        if run is not runs[0] and len(runs) > 2:
+            own = {
+                key: value
+                for key, value in own.items()
+                if key == "samples" or any(o[key] != value for o in runs[1:])
+            }
         # A digest says nothing. So starts and wirings are numbered, and the samples are the same or not.
         for key, among in (("start", its_like), ("wiring", runs)):
             if own.pop(key, None) and varies(key, among):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.session.laid import Laid
+from app.session.rivals import Rival
 from app.session.sweeps import FinishedSweep
 from bpengine import Timeline
 
@@ -25,6 +26,7 @@ class Situation:
     phase: int
     sweeps: tuple[FinishedSweep, ...]
     laid: Laid | None = None
+    race: tuple[Rival, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,9 @@ def landscape(
     require_finite(costs)
     row, column = divmod(int(costs.argmin()), grid)
     lowest = yield from part(_downhill(cost_at, np.array([firsts[column], seconds[row]]), low, high), 1, 0)
+    # In a vast picture that is only roughly right, and it counts if a closer look confirms it.
+    near = np.maximum(low, lowest - NEARBY), np.minimum(high, lowest + NEARBY)
+    lowest = yield from part(_downhill(cost_at, lowest, *near), 1, 0)
     least, rim = cost_at(lowest), min(costs[[0, -1]].min(), costs[:, [0, -1]].min())
     return Landscape(
         firsts,
@@ -108,7 +111,7 @@ def landscape(
         samples=len(inputs),
         subset=len(inputs) < len(probe.dataset),
         lowest=np.append(lowest, least),
-        has_minimum=bool(least < rim * (1 - 1e-9) and (low < lowest).all() and (lowest < high).all()),
+        has_minimum=bool(least < rim * (1 - 1e-9) and (near[0] < lowest).all() and (lowest < near[1]).all()),
         path=path,
         epochs=list(points),
         every_step_from=every_step_from,

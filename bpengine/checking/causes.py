@@ -9,7 +9,7 @@ import numpy as np
 from bpengine.checking.given import family_of
 from bpengine.checking.rounding import Leeway
 from bpengine.errors import N_
-from bpengine.maths.terms import Constant, Quantity, Term, substituted
+from bpengine.maths.terms import Constant, Quantity, Term, apply, leaves, substituted
 from bpengine.step.mistakes import MISTAKES, GateMistake, Mistake, wrong_rules
 from bpengine.step.rules import Rules
 from bpengine.step.working import Block, Working
@@ -32,6 +32,9 @@ ABSENT = Cause(None, N_("The network has no such weight or bias."))
 FROZEN = Cause(None, N_("This one is frozen, so it stays as it is."))
 _UNCHANGED = Cause(None, N_("That is its value before the update. Add the change."))
 _NO_BIAS = Cause(None, N_("The bias is missing from a weighted sum."))
+_NO_DROPOUT = Cause(
+    None, N_("Dropout’s factor r is missing: 0 for a neuron that is off, and else 1/(1 − p).")
+)
 _SUBTRACTED = Cause("sign", N_("A bias is added, and a threshold is subtracted."))
 _TURNED = Cause("transpose", N_("Rows and columns are exchanged. Row j holds the weights into neuron j."))
 _SCALED = N_("It is off by a factor of {factor}. Check the cost’s ½, mean or sum, and the learning rate.")
@@ -131,6 +134,20 @@ def _slips(working: Working, layer: int) -> Iterator[tuple[Cause, Rules]]:
         is_square = w.source and working.sizes[w.layer] == working.sizes[w.layer - w.back]
         return replace(w, neuron="k", source="j") if is_square else w
 
+    def with_masks(wrong: Callable[[Quantity], Term]) -> Rules:
+        thinned = (each for each, rule in rules.items() if any(leaf.name == "mask" for leaf in leaves(rule)))
+        return {
+            each: substituted(rules[each], lambda leaf: wrong(leaf) if leaf.name == "mask" else leaf)
+            for each in thinned
+        }
+
+    for wrong in (lambda _: Constant(1), lambda mask: apply("sgn", mask)):
+        forgotten = with_masks(wrong)
+        yield from (
+            (_NO_DROPOUT, instead)
+            for instead in (forgotten, *({each: rule} for each, rule in forgotten.items()))
+            if instead
+        )
     yield _NO_BIAS, in_sums(lambda value: value if value.source else Constant(0))
     yield _SUBTRACTED, in_sums(lambda value: value if value.source else -value)
     yield _TURNED, in_sums(turned)

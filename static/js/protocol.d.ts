@@ -610,6 +610,7 @@ export interface Rivals {
  */
 export interface RivalCurves {
   slot: number;
+  pinned: boolean;
   differences: {
     [k: string]: boolean | number | string | number[] | string[] | null;
   };

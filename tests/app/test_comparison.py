@@ -69,7 +69,35 @@ def test_a_click_starts_the_whole_race_elsewhere_and_undo_brings_the_run_back():
     owner.do("undo")
     owner.do("undo")
     assert owner.run is trained
-    assert [name["start"] for name in names(owner)] == [2, 1]
+    assert names(owner) == [{"optimizer": "sgd"}, {"optimizer": "adam"}]
+    owner.do("unpin")
+    owner.do("pin")
+    owner.do("start_at", axes=AXES, values=[1, 1])
+    assert names(owner) == [{"start": 2}, {"start": 1}]
+
+
+def test_a_second_click_overtakes_the_first_and_the_rivals_keep_their_settings():
+    owner = Owner("valley")
+    owner.do("race")
+    owner.do("configure", changes={"optimizer": "adam", "learning_rate": 0.05})
+    owner.begin("start_at", axes=AXES, values=[3, 3])
+    owner.do("start_at", axes=AXES, values=[1, -1])
+    owner.do("landscape")
+    assert {(path["values"][0][0], path["values"][1][0]) for path in owner["landscape"]["rivals"]} == {
+        (1, -1)
+    }
+    assert [name["learning_rate"] for name in names(owner)[1:]] == [0.33, 0.11, 0.33, 0.33, 0.33]
+
+
+def test_a_run_that_flew_off_is_shown_no_false_minimum():
+    owner = Owner("valley")
+    owner.do("configure", changes={"learning_rate": 0.6})
+    for epochs in (10, 30, 100):
+        owner.train(epochs)
+        owner.do("landscape")
+        assert not owner["landscape"]["has_minimum"] or owner["landscape"]["lowest"][2] == pytest.approx(
+            0.000592, abs=1e-6
+        )
 
 
 @pytest.mark.parametrize(
@@ -97,8 +125,8 @@ def test_six_runs_are_the_most_and_a_refusal_loses_none():
     for seed in range(1, 6):
         owner.do("pin")
         owner.do("restart", seed=seed)
-    for command in ("pin", "race"):
-        with pytest.raises(InputError, match="Up to 6 runs"):
+    for command, reason in (("pin", "Up to 6 runs"), ("race", "needs 6 of the 6 places")):
+        with pytest.raises(InputError, match=reason):
             owner.do(command)
     owner.do("unpin", slot=1)
     with pytest.raises(InputError, match="learning_rate"):
@@ -125,12 +153,15 @@ def test_a_pinned_run_waits_for_its_data_and_a_race_ends_with_its_experiment():
 def test_a_slide_keeps_a_race_and_the_panel():
     owner = Owner("valley")
     owner.do("race", epochs=20)
+    owner.do("configure", changes={"learning_rate": 0.05})
     owner.do("look", changes={"panel": "prediction"})
     other = Owner("iris")
     for command in TypeAdapter(Script).validate_python(Snapshot.of(owner.room.desk, "layers").commands()):
         other.do(**command.model_dump(exclude_unset=True))
-    assert other.room.desk.comparison.rivals == owner.room.desk.comparison.rivals
+    assert other.room.desk.comparison.shown == owner.room.desk.comparison.shown != []
     assert other["looking"]["view"]["panel"] == "prediction"
+    owner.do("restart", seed=1)
+    assert "race" not in [command["type"] for command in Snapshot.of(owner.room.desk, "layers").commands()]
 
 
 def test_dropout_stays_with_its_layer_and_a_tried_sample_has_none():

@@ -46,6 +46,13 @@ def test_a_step_is_the_gradient_of_the_thinned_network():
     assert np.array_equal(run.network.parameters, trace.parameters)
 
 
+@pytest.mark.parametrize("name", ["a", "delta"])
+def test_a_forgotten_factor_is_named(name):
+    run = Run(circle(batch_size=1))
+    unscaled = getattr(run.peek().layers[0], name) / 2
+    assert "factor r is missing" in check(run, {"layers": [{name: unscaled}]}).hint
+
+
 def test_the_share_is_off_and_no_neuron_sample_layer_or_step_goes_with_another():
     run, off = Run(circle((0.3, 0.3), (2, 40, 40, 1), batch_size=200)), []
     for _ in range(20):

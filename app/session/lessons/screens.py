@@ -47,7 +47,14 @@ class Snapshot:
         player, moving = desk.player, desk.player.laid or desk.player
         view = desk.view.replace(notation=notation)
         held = player.timeline.fork(), player.example, player.laid, player.trial
-        return cls(*held, moving.phase, moving.pace, view, desk.studies.sweep, desk.comparison.last_race)
+        return cls(
+            *held,
+            moving.phase,
+            moving.pace,
+            view,
+            desk.studies.sweep,
+            desk.comparison.last_race(from_here=True),
+        )
 
     def commands(self) -> Commands:
         script = _of_formula(self.laid) if self.laid else [*_of_run(self.run, self.example), *self._studies()]

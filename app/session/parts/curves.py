@@ -28,6 +28,7 @@ class RivalCurves(Part):
     """The sizes are the first layer's."""
 
     slot: int
+    pinned: bool
     differences: Traits
     epochs: Floats
     cost: Floats
@@ -89,7 +90,7 @@ def describe_rivals(timeline: Timeline, rivals: Sequence[Rival]) -> Rivals | Non
     for rival, name in zip(rivals, names, strict=True):
         epochs, cost, test_cost, delta, change = rival.points.T
         curves = {"epochs": epochs, "cost": cost, "test_cost": test_cost, "delta": delta, "change": change}
-        runs.append(RivalCurves(slot=rival.slot, differences=name, **curves))
+        runs.append(RivalCurves(slot=rival.slot, pinned=not rival.raced, differences=name, **curves))
     return Rivals(differences=own, runs=runs)
 
 

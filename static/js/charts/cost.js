@@ -55,7 +55,7 @@ function comparedLines() {
     colour,
     x: epochs,
     y: comparesTests.value && test_cost || cost,
-  }));
+  })).filter(({ y }) => !Number.isNaN(y[0]));
 }
 
 const chart = computed(() => {

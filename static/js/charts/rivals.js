@@ -61,8 +61,11 @@ export const rivals = computed(() => {
   const runs = compared.value?.runs ?? [];
   const names = runs.map(({ differences }) => nameOf(differences));
   return runs.map((run, index) => {
-    const name = [undefined, "", ownName.value].includes(names[index])
-      ? [names[index], t("pinned")].filter(Boolean).join(", ")
+    const kind = run.pinned
+      ? t("pinned")
+      : t("to epoch {number}", { number: Math.round(run.epochs.at(-1) ?? 0) });
+    const name = ["", ownName.value].includes(names[index])
+      ? [names[index], kind].filter(Boolean).join(", ")
       : names[index];
     const isTwin = names.filter((other) => other === names[index]).length > 1;
     return {

@@ -131,6 +131,13 @@ const layerOf = (/** @type {Place} */ edge) => carriesErrors.value ? sourceOf(ed
 const phaseFor = (/** @type {Place} */ edge) =>
   phaseOf(carriesErrors.value ? "backward" : "forward", Math.max(1, layerOf(edge)));
 
+/** @type {(band: Flow) => boolean} What is handed back to a neuron that dropout has switched off goes no further. */
+function endsInNothing(band) {
+  const origin = sourceOf(band);
+  const isOwn = band.via || bundles.value[origin.layer].size === 1;
+  return Boolean(isOwn) && carriesErrors.value && complete.value.mask(origin) === 0;
+}
+
 /** Those that the step has come to. They stay, and the ones under discussion are lit. */
 export const bands = computed(() => {
   const [now, discussed] = [reading.value, edges.value.filter(isDiscussed)];
@@ -138,8 +145,9 @@ export const bands = computed(() => {
   return ofWholeStep.value.filter((band) => now.phase >= phaseFor(band)).map((band) => ({
     ...band,
     growing: !now.knows(phaseFor(band)),
-    dimmed: discussed.length > 0 && (layerOf(discussed[0]) === layerOf(band) || !carriesErrors.value) &&
-      !lit.has(keyOf(band)),
+    dimmed: endsInNothing(band) ||
+      discussed.length > 0 && (layerOf(discussed[0]) === layerOf(band) || !carriesErrors.value) &&
+        !lit.has(keyOf(band)),
   })).sort((one, other) => Number(other.dimmed) - Number(one.dimmed) || other.width - one.width);
 });
 

@@ -5,10 +5,10 @@ import { range } from "../base/arrays.js";
 import { measured } from "../base/reactive.js";
 import { mix, palette } from "../base/theme.js";
 import { dress, plotted, ticks } from "../charts/plot.js";
+import { textWidth } from "../network/text.js";
 import { part } from "../room/state.js";
 import { signOf } from "../step/notation.js";
 
-const MARGIN = { l: 48, r: 12, t: 6, b: 26 };
 const CONTOURS = 14;
 // Near a cost of 0 the logarithm falls without end, and would take all the contours for itself.
 const DECADES = 5;
@@ -41,16 +41,24 @@ const axes = computed(() => {
   });
 });
 
+/** @type {(axis: { low: number, high: number }, room: number) => ReturnType<typeof ticks>} */
+const ticksOf = ({ low, high }, room) => ticks(low, high, room / (high - low > 1e5 ? 110 : 70));
+
+const margin = computed(() => {
+  const texts = axes.value ? ticksOf(axes.value[1], box.size.value.height).ticktext : [];
+  return { l: 14 + Math.max(24, ...texts.map((text) => textWidth(text, 16))), r: 12, t: 6, b: 26 };
+});
+
 /** Between the two parameters' values and the screen. */
 export const frame = computed(() => {
   const { width, height } = box.size.value;
   if (!axes.value || !height) return null;
-  const [across, up] = axes.value;
+  const [[across, up], { l, r, t, b }] = [axes.value, margin.value];
   const area = {
-    x: MARGIN.l,
-    y: MARGIN.t,
-    width: width - MARGIN.l - MARGIN.r,
-    height: height - MARGIN.t - MARGIN.b,
+    x: l,
+    y: t,
+    width: width - l - r,
+    height: height - t - b,
   };
   /** @type {(axis: typeof up, value: number) => number} */
   const shareOf = ({ sign, low, high }, value) => (sign * value - low) / (high - low);
@@ -91,7 +99,7 @@ export const contours = plotted(() => {
     zeroline: false,
     tickangle: 0,
     ticks: "",
-    ...ticks(low, high, room / 70),
+    ...ticksOf({ low, high }, room),
   });
   const contour = {
     type: "contour",
@@ -107,6 +115,6 @@ export const contours = plotted(() => {
   };
   return {
     data: [/** @type {object} */ (contour)],
-    layout: { ...dress(size, MARGIN), xaxis: axis(across, size.width), yaxis: axis(up, size.height) },
+    layout: { ...dress(size, margin.value), xaxis: axis(across, size.width), yaxis: axis(up, size.height) },
   };
 }, "contours");

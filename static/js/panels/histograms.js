@@ -4,12 +4,14 @@ import { html, svg } from "lit-html";
 import { largest } from "../base/arrays.js";
 import { t } from "../base/i18n.js";
 import { format, percent } from "../base/numbers.js";
-import { island } from "../base/reactive.js";
+import { island, measured, mounted } from "../base/reactive.js";
 import { depth, part } from "../room/state.js";
 import { byNeuron, letters } from "../step/notation.js";
 
 /** @import { Histogram } from "../protocol.d.ts" */
 
+const ROOM_FOR_ZEROS = 470;
+const box = measured();
 const result = part("histograms");
 
 /** @type {(histogram: Histogram, index: number, isError: boolean) => unknown} */
@@ -25,7 +27,9 @@ function cell({ low, high, counts, zeros, typical }, index, isError) {
     const height = count && Math.max(0.04, count / tallest);
     return svg`<rect class=${hue} x=${bin + 0.05} y=${1 - height} width="0.9" height=${height} />`;
   });
-  const off = zeros[index] >= 0.01 ? t("{share} are 0", { share: percent(zeros[index], 0) }) : "";
+  const off = zeros[index] >= 0.01 && box.size.value.width > ROOM_FOR_ZEROS
+    ? t("{share} are 0", { share: percent(zeros[index], 0) })
+    : "";
   return html`
     <div class="bins" role="cell">
       <svg viewBox="0 0 ${own.length} 1" preserveAspectRatio="none" aria-hidden="true">${bars}</svg>
@@ -43,7 +47,7 @@ function table() {
   const { activations, errors, samples } = result.value;
   const error = byNeuron.value ? "δ" : letters.value.delta;
   return html`
-    <div class="histograms" role="table" aria-label=${t("Histograms")}>
+    <div class="histograms" role="table" ${mounted(box.track)} aria-label=${t("Histograms")}>
       <div role="row">
         <span role="columnheader">${t("Layer")}</span>
         <b role="columnheader">${t("Activations")}</b>

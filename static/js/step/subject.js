@@ -1,7 +1,7 @@
 // What is being explained: the user's selection, or else what the phase is about.
 
 import { computed, signal } from "@preact/signals-core";
-import { strongest } from "../base/arrays.js";
+import { range, strongest } from "../base/arrays.js";
 import { isHidden } from "../files/hidden.js";
 import { look } from "../room/connection.js";
 import { selection, setup, status, stepping } from "../room/state.js";
@@ -60,7 +60,7 @@ export const subject = computed(() => {
 });
 
 /**
- * In a small layer the first neuron, as a book would take it. In a wide one, that with the largest value.
+ * In a small layer the first neuron that is on, as a book would take it. In a wide one, that with the largest value.
  * @param {number} layer
  * @param {"a" | "delta"} value
  * @returns {Thing}
@@ -69,7 +69,7 @@ function mostTelling(layer, value) {
   const all = new Reading(setup.value, shownStep.value, Infinity, true);
   const count = all.sizes[layer];
   const [neuron] = count <= MOST_IN_SMALL_LAYER
-    ? [0]
+    ? [Math.max(0, range(count).findIndex((neuron) => all.mask({ layer, neuron })))]
     : strongest(count, 1, (neuron) => all[value]({ layer, neuron }));
   return { layer, neuron };
 }
