@@ -104,6 +104,8 @@ def landscape(
     near = np.maximum(low, lowest - NEARBY), np.minimum(high, lowest + NEARBY)
     lowest = yield from part(_downhill(cost_at, lowest, *near), 1, 0)
     least, rim = cost_at(lowest), min(costs[[0, -1]].min(), costs[:, [0, -1]].min())
+    is_inside = (near[0] < lowest).all() and (lowest < near[1]).all()
+    around = [cost_at(lowest + nudge) for nudge in 0.01 * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])]
     return Landscape(
         firsts,
         seconds,
@@ -111,7 +113,7 @@ def landscape(
         samples=len(inputs),
         subset=len(inputs) < len(probe.dataset),
         lowest=np.append(lowest, least),
-        has_minimum=bool(least < rim * (1 - 1e-9) and (near[0] < lowest).all() and (lowest < near[1]).all()),
+        has_minimum=bool(least < rim * (1 - 1e-9) and is_inside and least < min(around)),
         path=path,
         epochs=list(points),
         every_step_from=every_step_from,
