@@ -56,7 +56,7 @@ async def fill_memory(server: Server) -> None:
                 if example == "xor":
                     await page.send("reshape", hidden=[495, 495], activations=["tanh", "tanh", "sigmoid"])
                 else:
-                    await page.send("set_sample", part="inputs", neuron=0, value=1)
+                    await page.send("set_sample", part="inputs", neuron=len(pages), value=1)
                 await page.until(b"status", lambda status: status["can_undo"])
                 await page.train()
         except RefusedError as refusal:

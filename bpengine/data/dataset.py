@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import numpy as np
 from pydantic import Field
@@ -52,6 +53,11 @@ class Dataset:
         return max(float(max(part.max(initial=0), -part.min(initial=0))) for part in parts)
 
     def edited(self, edits: Sequence[SampleEdit]) -> "Dataset":
+        """Runs with the same edits share one copy, so that trial runs take no more memory."""
+        key = self, tuple(edits)
+        return _edited.get(key) or _edited.setdefault(key, self._copy_with(edits))
+
+    def _copy_with(self, edits: Sequence[SampleEdit]) -> "Dataset":
         parts = {part: getattr(self, part).copy() for part in {edit.part for edit in edits}}
         for edit in edits:
             samples, neurons = parts[edit.part].shape
@@ -68,6 +74,9 @@ class Dataset:
         else:
             right = np.where(targets > 0.5, outputs > 0.5, outputs < 0.5).all(axis=1)
         return int(np.count_nonzero(right)) / len(targets)
+
+
+_edited = WeakValueDictionary[object, Dataset]()
 
 
 class Source(Model):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bpengine import InputError, Run, Timeline, load
-from bpengine.data import TableData
+from bpengine.data import SampleEdit, TableData
 from bpengine.runs.files import dumps, parse
 
 DIVERGING = {
@@ -131,3 +131,13 @@ def test_a_diverging_run_stops_at_its_last_finite_state(kind, name):
         run.step()
     slow.network.parameters[:] = slow.peek().parameters
     assert not is_finite(slow)
+
+
+def test_runs_with_the_same_edits_share_one_copy_of_the_data():
+    first = Run(load("iris"))
+    second, third = (Run(first.experiment, first.original_dataset) for _ in range(2))
+    for run, value in ((first, 7), (second, 7), (third, 8)):
+        run.configure(run.training, [SampleEdit(sample=0, part="inputs", neuron=0, value=value)])
+    assert second.dataset.inputs is first.dataset.inputs
+    assert [run.dataset.inputs[0, 0] for run in (first, second, third)] == [7, 7, 8]
+    assert first.original_dataset.inputs[0, 0] == Run(load("iris")).dataset.inputs[0, 0]
