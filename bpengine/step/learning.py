@@ -118,9 +118,8 @@ def errors_and_changes(
     """Of `trace_step` only each layer's δ, a column per sample, and its Δw. That is much quicker."""
     x, y = network.checked(inputs, targets)
     work = _one_step(_as_it_answers(network), memory.for_(training.optimizer), x, y, training)
-    return [matrices[DELTA] for matrices in matrices_in(work, len(x))], network.wiring.unflatten(
-        work.parameters.change
-    )[0]
+    weight_changes, _ = network.wiring.unflatten(work.parameters.change)
+    return [matrices[DELTA] for matrices in matrices_in(work, len(x))], weight_changes
 
 
 @cache

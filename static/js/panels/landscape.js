@@ -57,9 +57,11 @@ function listed() {
   );
 }
 
-/** @param {Point[]} points One that has flown far off is drawn only as far as a browser can. */
-const through = (points) =>
-  points.map(({ x, y }) => `${clamp(x, -1e5, 1e5)},${clamp(y, -1e5, 1e5)}`).join(" ");
+/** @param {number} coordinate A run that has flown far off is drawn only as far as a browser can. */
+const drawable = (coordinate) => clamp(coordinate, -1e5, 1e5);
+
+/** @param {Point[]} points */
+const through = (points) => points.map(({ x, y }) => `${drawable(x)},${drawable(y)}`).join(" ");
 
 /** @type {(points: Point[], colour: string, upTo: number, kind: string) => unknown} What lies ahead is faint. */
 function trail(points, colour, upTo, kind) {
@@ -68,7 +70,7 @@ function trail(points, colour, upTo, kind) {
     <g class="trail ${kind}" style="--hue: ${colour}">
       <polyline class=${playing.value ? "ahead" : ""} points=${through(points.slice(upTo))} />
       <polyline points=${through(points.slice(0, upTo + 1))} />
-      <circle cx=${clamp(x, -1e5, 1e5)} cy=${clamp(y, -1e5, 1e5)} r="7" />
+      <circle cx=${drawable(x)} cy=${drawable(y)} r="7" />
     </g>
   `;
 }
